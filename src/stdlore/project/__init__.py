@@ -1,0 +1,1 @@
+"""The user's project: its Python version and its installed packages."""

@@ -1,0 +1,1 @@
+"""Questions to docsets: resolve a name, read an entry, search."""

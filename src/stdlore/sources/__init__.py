@@ -1,0 +1,1 @@
+"""Where pages come from: git and Sphinx, archives, system packages, folders and web sites."""

@@ -1,0 +1,1 @@
+"""Docsets and caches as SQLite files. All SQL lives here."""
