@@ -1,0 +1,127 @@
+"""Compiled stubs, made module by module on first need and kept in the cache folder."""
+
+import contextlib
+import importlib.machinery
+import marshal
+import os
+import re
+import threading
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from stdlore import settings
+from stdlore.errors import SourceError
+from stdlore.stubs import worlds
+from stdlore.stubs.records import Scope
+from stdlore.stubs.worlds import Worlds
+from stdlore.versions import version_key
+
+_FORMAT = 1
+_MARSHAL_FORMAT = 4
+_NOT_AT_RUNTIME = {"_typeshed", "typing_extensions"}
+_T = TypeVar("_T")
+
+
+class Shelf:
+    """The stubs in one typeshed folder. `release` must change whenever they do."""
+
+    def __init__(self, folder: Path, release: str) -> None:
+        self.folder = folder
+        self.release = release
+        self._scopes: dict[str, Scope] = {}
+        self.covered, self._modules = self._cached("-index", self._survey)
+
+    def module_names(self) -> list[str]:
+        return [module for module in self._modules if self.is_real(module)]
+
+    def is_real(self, module: str) -> bool:
+        return module in self._modules and module.partition(".")[0] not in _NOT_AT_RUNTIME
+
+    def lifetime(self, module: str) -> Worlds:
+        return self._modules.get(module, 0)
+
+    def scope(self, module: str) -> Scope:
+        if module not in self._modules:
+            return {}
+        if module not in self._scopes:
+            self._scopes.setdefault(module, self._cached(module, lambda: self._compile(module)))
+        return self._scopes[module]
+
+    def _compile(self, module: str) -> Scope:
+        from stdlore.stubs.compiler import compile_stub
+
+        path = self.folder.joinpath(*module.split("."))
+        is_package = path.is_dir()
+        path = path / "__init__.pyi" if is_package else path.with_suffix(".pyi")
+        return compile_stub(path.read_text(encoding="utf-8"), module, is_package=is_package)
+
+    def _survey(self) -> tuple[Worlds, dict[str, Worlds]]:
+        """The versions that the stubs describe, and each module's lifetime within them."""
+        covered = _covered((self.folder / "builtins.pyi").read_text(encoding="utf-8"))
+        listed = _lifetimes((self.folder / "VERSIONS").read_text(encoding="utf-8"))
+        modules = {}
+        for path in sorted(self.folder.rglob("*.pyi")):
+            parts = [part for part in path.relative_to(self.folder).with_suffix("").parts if part != "__init__"]
+            lineage = (".".join(parts[:length]) for length in range(len(parts), 0, -1))
+            modules[".".join(parts)] = covered & next((listed[name] for name in lineage if name in listed), 0)
+        return covered, modules
+
+    def _cached(self, name: str, make: Callable[[], _T]) -> _T:
+        path = settings.cache_dir() / f"stubs-{self.release}-{_FORMAT}" / f"{name}.bin"
+        value = _load(path)
+        if value is None:
+            value = make()
+            _save(path, value)
+        return value
+
+
+def installed_shelf() -> Shelf:
+    """The copy inside typeshed-client. Importing that package would cost more than a whole lookup."""
+    spec = importlib.machinery.PathFinder.find_spec("typeshed_client")
+    if not spec or not spec.origin:
+        raise SourceError("The typeshed-client package is not installed.", "Install stdlore again.")
+    origin = Path(spec.origin)
+    release = re.findall(r'__version__ = "(.+)"', origin.read_text(encoding="utf-8"))[0]
+    return Shelf(origin.parent / "typeshed", release)
+
+
+def _covered(builtins: str) -> Worlds:
+    """Typeshed deletes the guards of a version that it drops, so the guards left show what it still describes."""
+    guards = sorted({int(minor) for minor in re.findall(r"sys\.version_info [<>]=? \(3, (\d+)\)", builtins)})
+    return _span(f"3.{guards[0] - 1}", f"3.{guards[-1]}")
+
+
+def _lifetimes(listing: str) -> dict[str, Worlds]:
+    lines = re.findall(r"^([\w.]+): (3\.\d+)-(3\.\d+)?", listing, re.MULTILINE)
+    return {module: _span(first, last) if last else worlds.since(first) for module, first, last in lines}
+
+
+def _span(first: str, last: str) -> Worlds:
+    return worlds.since(first) & ~worlds.since(f"3.{version_key(last)[1] + 1}")
+
+
+def _load(path: Path) -> Any:
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    return marshal.loads(content[4:]) if content[:4] == _checksum(path, content[4:]) else None
+
+
+def _save(path: Path, value: Any) -> None:
+    payload = marshal.dumps(value, _MARSHAL_FORMAT)
+    draft = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(_checksum(path, payload) + payload)
+        draft.replace(path)
+    except OSError:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def _checksum(path: Path, payload: bytes) -> bytes:
+    """It covers the name too, so that neither zeros nor another module's file pass."""
+    return zlib.crc32(payload, zlib.crc32(path.name.encode())).to_bytes(4)

@@ -1,0 +1,202 @@
+"""Names of the standard library as typeshed describes them."""
+
+import functools
+from collections.abc import Iterable
+
+from stdlore.stubs import records, worlds
+from stdlore.stubs.binding import Binder, narrow, union
+from stdlore.stubs.records import Definition
+from stdlore.stubs.shelf import Shelf, installed_shelf
+from stdlore.stubs.worlds import Worlds
+
+_CALLABLE = {"function", "method"}
+_BY_KEYWORD = {records.EITHER, records.KEYWORD_ONLY}
+# Longer than any real name. It keeps a name that circles, such as `int.real.real...`, from filling the memos.
+_MAX_PARTS = 8
+
+
+class Symbol:
+    """What one name means in each version and on each platform where it exists."""
+
+    def __init__(self, binder: Binder, definitions: Iterable[Definition], owner: "Symbol | None" = None) -> None:
+        self._binder = binder
+        self._owner = owner
+        self._members: dict[str, Symbol] = {}
+        self.definitions = tuple(definitions)
+        self.where = union(self.definitions)
+        self._newest = max(self.definitions, key=_recency)
+        self.kind = self._newest.kind
+        self.name = self._newest.name
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name}>"
+
+    @property
+    def names(self) -> list[str]:
+        """Every name under which it is defined, the newest first."""
+        return list(dict.fromkeys([self.name, *(definition.name for definition in self.definitions)]))
+
+    def exists(self, version: str) -> bool:
+        return bool(self.where & worlds.of_version(version))
+
+    def within(self, where: Worlds) -> "Symbol | None":
+        return self if not self.where & ~where else self._symbol(narrow(self.definitions, where), self._owner)
+
+    def member(self, name: str) -> "Symbol | None":
+        """An attribute of a module or class, wherever it is defined."""
+        if name not in self._members:
+            found = [member for owner in self.definitions for member in self._binder.member(owner, name)]
+            if not found:
+                return None
+            self._members[name] = Symbol(self._binder, found, self)
+        return self._members[name]
+
+    def members(self) -> dict[str, "Symbol"]:
+        names = dict.fromkeys(name for owner in self.definitions for name in self._binder.member_names(owner))
+        return {name: member for name in names if (member := self.member(name))}
+
+    def mro(self) -> list["Symbol"]:
+        classes: dict[str, list[Definition]] = {}
+        for ancestor in self._ancestry:
+            if ancestor.kind == "class":
+                classes.setdefault(ancestor.name, []).append(ancestor)
+        ordered = sorted(classes.items(), key=lambda item: item[0] == "builtins.object")
+        return [Symbol(self._binder, definitions) for _, definitions in ordered]
+
+    def metaclass(self) -> "Symbol | None":
+        declaring = next((cls for cls in self._ancestry if cls.kind == "class" and cls.type), None)
+        return self._symbol(self._binder.written(declaring.type, declaring.module)) if declaring else None
+
+    @functools.cached_property
+    def is_open(self) -> bool:
+        """Whether it may have members that the stubs do not list."""
+        if self.kind == "class" and any(ancestor.kind != "class" for ancestor in self._ancestry):
+            return True
+        return self.member("__getattr__") is not None
+
+    def value_type(self) -> "Symbol | None":
+        """The class of the value, or of what a call gives, where that is one plain class."""
+        return self._value_type
+
+    def parameters(self) -> dict[str, Worlds]:
+        """Where each keyword is accepted. The key `**` stands for any keyword."""
+        return self._keywords
+
+    def callable_where(self) -> Worlds:
+        """Where the parameters are known."""
+        return union(self.overloads)
+
+    def signatures(self, version: str) -> list[str]:
+        overloads = narrow(self.overloads, worlds.of_version(version))
+        return list(dict.fromkeys(overload.signature for overload in overloads))
+
+    def deprecation(self, version: str) -> str | None:
+        """The message of `@deprecated`, if it applies to every use."""
+        messages = [definition.deprecated for definition in narrow(self.definitions, worlds.of_version(version))]
+        return messages[0] if messages and all(messages) else None
+
+    @functools.cached_property
+    def overloads(self) -> list[Definition]:
+        """The functions that a call goes through: for a class, those of its constructor."""
+        if self.kind == "class":
+            return self._constructors()
+        functions = [definition for definition in self.definitions if definition.kind in _CALLABLE]
+        # A function with attributes, such as shutil.rmtree, is written as an instance of a made-up class.
+        shape = self.kind == "data" and self.value_type()
+        if shape and "stub-only" in shape.definitions[0].flags and (call := shape.member("__call__")):
+            return functions + narrow(call.overloads, self.where)
+        return functions
+
+    def _constructors(self) -> list[Definition]:
+        found: list[Definition] = []
+        for cls in self._ancestry:
+            if cls.name != "builtins.object" and cls.scope:
+                own = (Definition(*row) for name in ("__init__", "__new__") for row in cls.scope.get(name, ()))
+                found += narrow((method for method in own if method.kind == "method"), cls.where & ~union(found))
+        return [] if any(cls.name == "typing.NamedTuple" for cls in self._ancestry) else found
+
+    @functools.cached_property
+    def _ancestry(self) -> list[Definition]:
+        newest_first = sorted(self.definitions, key=_recency, reverse=True)
+        return [ancestor for definition in newest_first for ancestor in self._binder.ancestry(definition)]
+
+    @functools.cached_property
+    def _keywords(self) -> dict[str, Worlds]:
+        keywords: dict[str, Worlds] = {}
+        for overload in self.overloads:
+            for name, kind, _ in overload.arguments:
+                if kind in _BY_KEYWORD or kind == records.ANY_KEYWORD:
+                    key = name if kind in _BY_KEYWORD else kind
+                    keywords[key] = keywords.get(key, 0) | overload.where
+        return keywords
+
+    @functools.cached_property
+    def _value_type(self) -> "Symbol | None":
+        if self.kind == "class":
+            return self
+        written = {(definition.type, definition.module) for definition in self.definitions}
+        if any(not definition.type or "async" in definition.flags for definition in self.definitions):
+            return None
+        if {name for name, _ in written} == {"Self"}:
+            return self._owner
+        classes = [self._symbol(self._binder.written(name, module)) for name, module in sorted(written)]
+        agreed = classes[0] if len({cls and cls.name for cls in classes}) == 1 else None
+        return agreed if agreed and agreed.kind == "class" and agreed.name != "typing.Any" else None
+
+    def _symbol(self, definitions: list[Definition], owner: "Symbol | None" = None) -> "Symbol | None":
+        if not definitions:
+            return None
+        return Symbol(self._binder, definitions, owner)
+
+
+def _recency(definition: Definition) -> tuple[int, bool]:
+    """The newest version counts first, then Linux."""
+    newest = (definition.where.bit_length() - 1) // len(worlds.PLATFORMS)
+    return newest, bool(definition.where & worlds.of_platform("linux"))
+
+
+class Typeshed:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._binder = Binder(shelf)
+        self._modules: dict[str, Symbol] = {}
+        self.release = shelf.release
+        self.versions = tuple(worlds.versions(shelf.covered))
+
+    def module_names(self) -> list[str]:
+        return self._shelf.module_names()
+
+    def module(self, name: str) -> Symbol | None:
+        if name not in self._modules and self._shelf.is_real(name) and (found := self._binder.module(name)):
+            self._modules[name] = Symbol(self._binder, found)
+        return self._modules.get(name)
+
+    def find(self, dotted: str) -> Symbol | None:
+        """Look a full name up. One that starts with no module's name is taken as a builtin."""
+        parts = dotted.split(".")
+        if len(parts) > _MAX_PARTS:
+            return None
+        for length in range(len(parts), -1, -1):
+            module = self.module(".".join(parts[:length]) if length else "builtins")
+            if module and (symbol := _descend(module, parts[length:])):
+                return symbol
+        return None
+
+    def compile_all(self) -> None:
+        """Fill the cache, so that no later question waits for a stub to be parsed."""
+        for module in self.module_names():
+            self._shelf.scope(module)
+
+
+def _descend(symbol: Symbol | None, attributes: list[str]) -> Symbol | None:
+    for attribute in attributes:
+        if symbol and symbol.kind in {"data", "property"}:
+            cls = symbol.value_type()
+            symbol = cls and cls.within(symbol.where)
+        symbol = symbol and symbol.member(attribute)
+    return symbol
+
+
+@functools.cache
+def typeshed() -> Typeshed:
+    return Typeshed(installed_shelf())
