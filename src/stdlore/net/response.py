@@ -1,0 +1,56 @@
+"""An answer that has been read in full."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Self
+
+import httpx2
+
+from stdlore.net import urls
+from stdlore.net.errors import FetchError, StatusError
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    url: str
+    """The address after redirects, without credentials or fragment."""
+    status: int
+    headers: httpx2.Headers
+    body: bytes
+    """Without its Content-Encoding."""
+    fetched_at: float
+    """When the server last sent or confirmed it, in seconds since the epoch."""
+    stale: bool = False
+    """It comes from the cache, past its time, because the network failed."""
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def media_type(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+    @property
+    def text(self) -> str:
+        """The body in the charset of its Content-Type, else in UTF-8."""
+        content_type = [(name, value) for name, value in self.headers.raw if name.lower() == b"content-type"]
+        return httpx2.Response(self.status, headers=content_type, content=self.body).text
+
+    @property
+    def validators(self) -> dict[str, str]:
+        """The request headers that ask for this page again only if it has changed."""
+        names = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+        return {ask: self.headers[told] for told, ask in names.items() if told in self.headers}
+
+    def json(self) -> Any:
+        try:
+            return json.loads(self.body)
+        except (ValueError, RecursionError):
+            raise FetchError(f"{urls.shown(self.url)} did not answer with JSON.") from None
+
+    def require_ok(self) -> Self:
+        if not self.ok:
+            status = f"{self.status} {httpx2.codes.get_reason_phrase(self.status)}".strip()
+            raise StatusError(f"{urls.shown(self.url)} answered {status}.", self.status)
+        return self
