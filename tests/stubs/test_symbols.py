@@ -86,6 +86,19 @@ def test_signatures_mark_how_arguments_are_passed():
     assert typeshed().find("pathlib.PurePath.relative_to").signatures("3.14") == ["(other, *, walk_up=False)"]
 
 
+def test_a_result_may_differ_by_version():
+    function = typeshed().find("importlib.metadata.entry_points")
+    result = function.result([overload for overload in function.overloads if not overload.parameters])
+    assert result.names == ["importlib.metadata.SelectableGroups"]
+    assert function.value_type() is None
+
+
+def test_item_types():
+    assert typeshed().find("pathlib.PosixPath.iterdir").item_type().name == "pathlib.PosixPath"
+    assert typeshed().find("sys.argv").item_type().name == "builtins.str"
+    assert typeshed().find("len").item_type() is None
+
+
 def test_platforms():
     assert worlds.platforms(typeshed().find("os.fork").where) == ["linux", "darwin"]
 

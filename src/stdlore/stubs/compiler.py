@@ -17,6 +17,7 @@ _FLAGS = {
 }
 _PROPERTIES = {"property", "cached_property", "_magic_enum_attr", "DynamicClassAttribute"}
 _QUALIFIERS = {"Final", "ClassVar", "Required", "NotRequired", "ReadOnly"}
+_COLLECTIONS = {"Iterator", "Iterable", "Generator", "Sequence", "list", "set", "frozenset"}
 _NOTHING = {"None", "MaybeNone"}
 
 
@@ -59,7 +60,7 @@ class _Stub:
         metaclass = next((_dotted(keyword.value) for keyword in node.keywords if keyword.arg == "metaclass"), "")
         bases = tuple(base for base in bases if base not in {"Protocol", "Generic"})
         scope = self.scope(node.body, f"{prefix}{node.name}.")
-        return node.name, "class", metaclass, flags, _deprecation(node), (), bases, scope
+        return node.name, "class", metaclass, flags, _deprecation(node), (), "", bases, scope
 
     def _imported_names(self, node: ast.ImportFrom) -> Iterator[Row]:
         parents = self.package.rsplit(".", node.level - 1)[:1] if node.level else []
@@ -117,8 +118,8 @@ def _function(node: ast.FunctionDef | ast.AsyncFunctionDef, *, in_class: bool) -
     arguments = tuple(_arguments(node.args))
     if in_class and "staticmethod" not in flags and (node.args.posonlyargs or node.args.args):
         arguments = arguments[1:]
-    result = "" if "contextmanager" in decorators else _plain_type(node.returns)
-    yield node.name, kind, result, flags, _deprecation(node), arguments
+    result = None if "contextmanager" in decorators else node.returns
+    yield node.name, kind, _plain_type(result), flags, _deprecation(node), arguments, _item_type(result)
 
 
 def _arguments(args: ast.arguments) -> Iterator[Row]:
@@ -148,7 +149,7 @@ def _annotated(name: str, node: ast.AnnAssign) -> Row:
         return (name, "alias", target) if target else (name, "data")
     if node.value and annotation == "Final" and not isinstance(node.annotation, ast.Subscript):
         return _assigned(name, node.value)
-    return name, "data", _plain_type(node.annotation)
+    return name, "data", _plain_type(node.annotation), (), "", (), _item_type(node.annotation)
 
 
 def _assigned(name: str, value: ast.expr) -> Row:
@@ -174,6 +175,12 @@ def _plain_type(node: ast.expr | None) -> str:
             name = _dotted(node)
             return "str" if name == "LiteralString" else name
     return ""
+
+
+def _item_type(node: ast.expr | None) -> str:
+    if not isinstance(node, ast.Subscript) or _dotted(node) not in _COLLECTIONS:
+        return ""
+    return _plain_type(node.slice.elts[0] if isinstance(node.slice, ast.Tuple) else node.slice)
 
 
 def _dotted(node: ast.expr) -> str:

@@ -33,6 +33,8 @@ class Definition(NamedTuple):
     flags: tuple[str, ...] = ()
     deprecated: str = ""
     arguments: tuple[Row, ...] = ()
+    item: str = ""
+    """Like `type`, for what iterating over the value or the result gives."""
     bases: tuple[str, ...] = ()
     scope: Scope | None = None
 

@@ -1,25 +1,19 @@
 """Compiled stubs, made module by module on first need and kept in the cache folder."""
 
-import contextlib
 import importlib.machinery
-import marshal
-import os
 import re
-import threading
-import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from stdlore import settings
 from stdlore.errors import SourceError
 from stdlore.stubs import worlds
+from stdlore.stubs.derived import derived
 from stdlore.stubs.records import Scope
 from stdlore.stubs.worlds import Worlds
 from stdlore.versions import version_key
 
-_FORMAT = 1
-_MARSHAL_FORMAT = 4
+_FORMAT = "2"
 _NOT_AT_RUNTIME = {"_typeshed", "typing_extensions"}
 _T = TypeVar("_T")
 
@@ -69,12 +63,7 @@ class Shelf:
         return covered, modules
 
     def _cached(self, name: str, make: Callable[[], _T]) -> _T:
-        path = settings.cache_dir() / f"stubs-{self.release}-{_FORMAT}" / f"{name}.bin"
-        value = _load(path)
-        if value is None:
-            value = make()
-            _save(path, value)
-        return value
+        return derived(f"stubs-{self.release}/{name}", _FORMAT, make)
 
 
 def installed_shelf() -> Shelf:
@@ -100,28 +89,3 @@ def _lifetimes(listing: str) -> dict[str, Worlds]:
 
 def _span(first: str, last: str) -> Worlds:
     return worlds.since(first) & ~worlds.since(f"3.{version_key(last)[1] + 1}")
-
-
-def _load(path: Path) -> Any:
-    try:
-        content = path.read_bytes()
-    except OSError:
-        return None
-    return marshal.loads(content[4:]) if content[:4] == _checksum(path, content[4:]) else None
-
-
-def _save(path: Path, value: Any) -> None:
-    payload = marshal.dumps(value, _MARSHAL_FORMAT)
-    draft = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(_checksum(path, payload) + payload)
-        draft.replace(path)
-    except OSError:
-        with contextlib.suppress(OSError):
-            draft.unlink()
-
-
-def _checksum(path: Path, payload: bytes) -> bytes:
-    """It covers the name too, so that neither zeros nor another module's file pass."""
-    return zlib.crc32(payload, zlib.crc32(path.name.encode())).to_bytes(4)

@@ -1,6 +1,7 @@
 """Names of the standard library as typeshed describes them."""
 
 import functools
+import itertools
 from collections.abc import Iterable
 
 from stdlore.stubs import records, worlds
@@ -78,6 +79,14 @@ class Symbol:
         """The class of the value, or of what a call gives, where that is one plain class."""
         return self._value_type
 
+    def result(self, overloads: Iterable[Definition]) -> "Symbol | None":
+        """The class that these overloads return or, if async, give when awaited. It exists where they agree."""
+        return self._agreed([(overload.type, overload) for overload in overloads])
+
+    def item_type(self) -> "Symbol | None":
+        """The class of what iterating over the value, or over a call's result, gives."""
+        return self._agreed([(definition.item, definition) for definition in self.definitions])
+
     def parameters(self) -> dict[str, Worlds]:
         """Where each keyword is accepted. The key `**` stands for any keyword."""
         return self._keywords
@@ -134,14 +143,30 @@ class Symbol:
     def _value_type(self) -> "Symbol | None":
         if self.kind == "class":
             return self
-        written = {(definition.type, definition.module) for definition in self.definitions}
-        if any(not definition.type or "async" in definition.flags for definition in self.definitions):
-            return None
-        if {name for name, _ in written} == {"Self"}:
-            return self._owner
-        classes = [self._symbol(self._binder.written(name, module)) for name, module in sorted(written)]
-        agreed = classes[0] if len({cls and cls.name for cls in classes}) == 1 else None
-        return agreed if agreed and agreed.kind == "class" and agreed.name != "typing.Any" else None
+        cls = self.result([definition for definition in self.definitions if "async" not in definition.flags])
+        return cls if cls and not self.where & ~cls.where else None
+
+    def _agreed(self, written: list[tuple[str, Definition]]) -> "Symbol | None":
+        """The class that these annotations name, in the worlds where all of them name the same one."""
+        classes: dict[str, list[Definition]] = {}
+        unclear = 0
+        for annotation, definition in written:
+            named = narrow(self._classes(annotation, definition.module), definition.where)
+            unclear |= definition.where & ~union(named)
+            for cls in named:
+                classes.setdefault(cls.name, []).append(cls)
+        for one, other in itertools.combinations(classes.values(), 2):
+            unclear |= union(one) & union(other)
+        distinct = {(cls.name, cls.where): cls for same in classes.values() for cls in same}
+        return self._symbol(narrow(distinct.values(), ~unclear))
+
+    def _classes(self, annotation: str, module: str) -> list[Definition]:
+        named = (
+            self._owner.definitions
+            if annotation == "Self" and self._owner
+            else self._binder.written(annotation, module)
+        )
+        return [cls for cls in named if cls.kind == "class" and cls.name != "typing.Any"]
 
     def _symbol(self, definitions: list[Definition], owner: "Symbol | None" = None) -> "Symbol | None":
         if not definitions:
