@@ -1,0 +1,86 @@
+"""Check one source, and turn what the walk observed into findings."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stdlore.history.check import syntax, targets
+from stdlore.history.check.definitions import ModuleWalker
+from stdlore.history.check.flow import Advice, Flow, Observation, Severity
+from stdlore.history.check.parsing import TOO_DEEP, Parsed, UnreadableError, parse
+from stdlore.history.check.span import Span
+from stdlore.history.check.stdlib import Stdlib
+from stdlore.history.check.targets import Targets
+from stdlore.history.records import minor_of
+from stdlore.versions import version_key
+
+_IGNORE = re.compile(r"#\s*stdlore:\s*ignore\b")
+
+
+class Found(NamedTuple):
+    line: int
+    column: int
+    severity: Severity
+    affected: Targets
+    """For an error, these may lie outside the range: they still limit where the code can run."""
+    advice: Advice
+    needs: str = ""
+
+
+def asked_targets(span: Span) -> Targets:
+    return targets.of_versions(span.versions)
+
+
+def analyse(stdlib: Stdlib, span: Span, source: str, local_modules: frozenset[str] = frozenset()) -> list[Found]:
+    parsed = parse(source)
+    flow = Flow(targets.of_versions(stdlib.versions), asked_targets(span))
+    walker = ModuleWalker(stdlib, flow, parsed.lines, local_modules)
+    try:
+        walker.walk(parsed.tree)
+    except RecursionError:
+        raise UnreadableError(TOO_DEEP) from None
+    kept = (seen for seen in flow.observations if seen.attribute not in walker.stored_attributes)
+    found = [_locate(seen, parsed.lines, span) for seen in kept if not _is_ignored(seen, parsed.lines)]
+    found += _too_new(parsed, walker)
+    return sorted({each for each in found if each.affected})
+
+
+def _locate(seen: Observation, lines: list[str], span: Span) -> Found:
+    """An attribute is placed at its own name, which in a long chain of calls is far from the start."""
+    node = seen.node
+    line, column = _place(lines, node.lineno, node.col_offset)
+    if isinstance(node, ast.Attribute) and node.end_lineno and node.end_col_offset:
+        line, end = _place(lines, node.end_lineno, node.end_col_offset)
+        column = max(end - len(node.attr), 1)
+    return Found(line, column, seen.severity, seen.affected & ~_above_floor(seen, span), seen.advice, seen.needs)
+
+
+def _above_floor(seen: Observation, span: Span) -> Targets:
+    """A range that starts at 3.11.4 does not hold the releases that lack what 3.11.4 brought."""
+    version = minor_of(span.floor)
+    release = re.search(rf"{re.escape(version)}\.\d+", seen.advice.message) if span.floor and seen.needs else None
+    return targets.of_versions([version]) if release and version_key(release[0]) <= version_key(span.floor) else 0
+
+
+def _place(lines: list[str], line: int, offset: int) -> tuple[int, int]:
+    return line, syntax.characters(lines[min(line, len(lines)) - 1], offset) + 1
+
+
+def _is_ignored(seen: Observation, lines: list[str]) -> bool:
+    numbers = {seen.statement_line, seen.node.lineno, seen.node.end_lineno if isinstance(seen.node, ast.expr) else 0}
+    return any(_has_ignore(lines, number) for number in numbers if number)
+
+
+def _has_ignore(lines: list[str], number: int) -> bool:
+    return number <= len(lines) and "stdlore" in lines[number - 1] and bool(_IGNORE.search(lines[number - 1]))
+
+
+def _too_new(parsed: Parsed, walker: ModuleWalker) -> Iterator[Found]:
+    """No guard protects syntax: the whole file is refused."""
+    native = [(key, *_place(parsed.lines, node.lineno, node.col_offset)) for key, node in walker.features]
+    for key, line, column in parsed.lowered + native:
+        name, version, cure, slug, anchor = syntax.FEATURES[key]
+        if not _has_ignore(parsed.lines, line):
+            advice = Advice(key, f"{name} needs {version}; before, it is a syntax error.", cure, slug, anchor)
+            yield Found(line, column, "error", targets.before(version), advice, version)

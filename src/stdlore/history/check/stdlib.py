@@ -1,0 +1,124 @@
+"""The names of the standard library as the checker meets them, each with what the stubs and the docs say of it."""
+
+import functools
+from collections.abc import Sequence
+
+from stdlore.history.check import targets
+from stdlore.history.check.evidence import Record, read_record
+from stdlore.history.check.targets import Targets
+from stdlore.store.docset import Docset
+from stdlore.stubs import Symbol, typeshed
+from stdlore.stubs.records import Definition
+
+_VAGUE = {"builtins.object", "builtins.super", "typing.Any", "typing.NamedTuple", "typing.NewType"}
+
+
+class Api:
+    """A module, class, function or variable, under the name by which the code reached it."""
+
+    def __init__(self, stdlib: "Stdlib", name: str, symbol: Symbol, owner: "Api | None" = None) -> None:
+        self._stdlib = stdlib
+        self._members: dict[str, Api] = {}
+        self._results: dict[tuple[int, ...], Api | None] = {}
+        self.name = name.removeprefix("builtins.")
+        self.symbol = symbol
+        self.owner = owner
+        self.kind = symbol.kind
+        self.qualified = symbol.name
+        self.is_data = symbol.kind in {"data", "property"}
+
+    def member(self, name: str) -> "Api | None":
+        if name not in self._members and (symbol := self.symbol.member(name)):
+            self._members[name] = Api(self._stdlib, f"{self.name}.{name}", symbol, self)
+        return self._members.get(name)
+
+    def result(self, fitting: tuple[int, ...]) -> "Api | None":
+        """The class of what a call gives, when these of its overloads fit."""
+        if fitting not in self._results:
+            overloads = [self.overloads[index] for index in fitting]
+            self._results[fitting] = self._stdlib.class_of(self.symbol.result(overloads))
+        return self._results[fitting]
+
+    @functools.cached_property
+    def record(self) -> Record:
+        return self._stdlib.record(self.name)
+
+    @functools.cached_property
+    def present(self) -> Targets:
+        listed = targets.spread(self.symbol.where)
+        unlisted = self.record.present & ~targets.of_versions(targets.versions(listed))
+        found = listed & ~self.record.absent | unlisted & targets.of_platforms(targets.platforms(listed))
+        return found & ~self.unpatched("")
+
+    def unpatched(self, keyword: str) -> Targets:
+        """The first releases of the versions that gained the name, or a keyword of it, in a later release."""
+        releases = self.record.patches.get(keyword, ())
+        return targets.FIRST_PATCHES & targets.of_versions(release.rpartition(".")[0] for release in releases)
+
+    @functools.cached_property
+    def overloads(self) -> list[Definition]:
+        return self.symbol.overloads
+
+    @functools.cached_property
+    def flags(self) -> set[str]:
+        return {flag for definition in self.symbol.definitions for flag in definition.flags}
+
+    @functools.cached_property
+    def ancestors(self) -> set[str]:
+        return {name for cls in self.symbol.mro() for name in cls.names} if self.kind == "class" else set()
+
+    @functools.cached_property
+    def is_vague(self) -> bool:
+        """A class that says nothing about which members its instances have."""
+        return self.qualified in _VAGUE or "builtins.type" in self.ancestors
+
+    @functools.cached_property
+    def is_closed(self) -> bool:
+        """Whether the stubs list all its public members."""
+        hooks = (self.symbol.member("__getattribute__"), self.symbol.member("__setattr__"))
+        return not self.symbol.is_open and all(not hook or hook.name.startswith("builtins.") for hook in hooks)
+
+    @functools.cached_property
+    def metaclass(self) -> "Api | None":
+        symbol = self.symbol.metaclass()
+        return Api(self._stdlib, symbol.name, symbol) if symbol else self._stdlib.builtins.member("type")
+
+    @functools.cached_property
+    def value_class(self) -> "Api | None":
+        is_member = self.kind == "data" and self.owner and "enum.Enum" in self.owner.ancestors
+        return self._stdlib.class_of(self.symbol.value_type()) or (self.owner if is_member else None)
+
+    @functools.cached_property
+    def item_class(self) -> "Api | None":
+        return self._stdlib.class_of(self.symbol.item_type())
+
+
+class Stdlib:
+    def __init__(self, docsets: Sequence[Docset]) -> None:
+        self.record = functools.cache(functools.partial(read_record, docsets))
+        self.versions: Sequence[str] = typeshed().versions
+        self._modules: dict[str, Api] = {}
+        self._classes: dict[tuple[object, ...], Api] = {}
+        builtins = self.module("builtins")
+        assert builtins
+        self.builtins = builtins
+
+    def module(self, name: str) -> Api | None:
+        if name not in self._modules and (symbol := typeshed().module(name)):
+            self._modules[name] = Api(self, name, symbol, self.module(name.rpartition(".")[0]))
+        return self._modules.get(name)
+
+    def class_of(self, symbol: Symbol | None) -> Api | None:
+        if not symbol or symbol.kind != "class":
+            return None
+        key = (symbol.where, *symbol.names)
+        if key not in self._classes:
+            self._classes[key] = Api(self, _public_name(symbol), symbol)
+        return None if self._classes[key].is_vague else self._classes[key]
+
+
+def _public_name(symbol: Symbol) -> str:
+    """`io.TextIOWrapper` for `_io.TextIOWrapper`, and `unittest.TestCase` for `unittest.case.TestCase`."""
+    short = f"{symbol.name.partition('.')[0].lstrip('_')}.{symbol.name.rpartition('.')[2]}"
+    found = typeshed().find(short)
+    return short if found and found.name == symbol.name else symbol.name

@@ -1,0 +1,201 @@
+"""Judge one use of the standard library: an import, an attribute or a call."""
+
+import ast
+import functools
+import re
+
+from stdlore.history.check import calls, relevance, targets, wording
+from stdlore.history.check.calls import Call, Mismatch
+from stdlore.history.check.flow import Flow, Node
+from stdlore.history.check.relevance import Bearing, Use
+from stdlore.history.check.span import describe
+from stdlore.history.check.stdlib import Api, Stdlib
+from stdlore.history.check.targets import Targets
+
+# Their stubs leave out much of what the real packages hold.
+_SKETCHED = re.compile(r"(?:_|distutils|lib2to3|encodings|idlelib|test|turtledemo|pydoc_data|ensurepip)|.*\._")
+
+
+class Judge:
+    def __init__(self, stdlib: Stdlib, flow: Flow, source: str) -> None:
+        self._stdlib = stdlib
+        self._flow = flow
+        self._words = functools.cache(lambda: frozenset(re.findall(r"\w+", source)))
+        self._suggestions: dict[tuple[str, str], str] = {}
+
+    def module(self, node: Node, name: str) -> Api | None:
+        """Follow an import package by package, so that the first part that is missing takes the blame."""
+        top, *parts = name.split(".")
+        found = self._stdlib.module(top)
+        if not found:
+            self._long_gone(node, top, "ImportError")
+            return None
+        self._use(node, found, targets.ALL, "ImportError")
+        for part in parts:
+            parent, found = found, self._stdlib.module(f"{found.name}.{part}")
+            if not found:
+                self._unheard_of(node, parent, part, "ImportError")
+                return None
+            self._use(node, found, parent.present, "ImportError")
+        return found
+
+    def member(self, node: Node, owner: Api, name: str, raises: str, *, is_exact: bool) -> Api | None:
+        if found := owner.member(name):
+            self._use(node, found, owner.present, raises)
+            if found.is_data and found.record.changes:
+                self._remark(node, found, None)
+        elif is_exact and owner.is_closed:
+            self._unheard_of(node, owner, name, raises)
+        return found
+
+    def protocol(self, node: Node, cls: Api, method: str, action: str) -> Api | None:
+        """An operation that calls a special method, such as `with` or a subscript."""
+        found = cls.member(method)
+        if found:
+            subject = f"Support for {action} `{cls.name}`"
+            self._require(node, found, subject, found.present, cls.present, "TypeError")
+            self._warn_of_overloads(node, found, range(len(found.overloads)))
+        return found
+
+    def call(self, api: Api, call: Call, *, is_exact: bool) -> tuple[int, ...]:
+        """Return the indexes of the overloads that fit."""
+        problems = [calls.mismatches(call, overload) for overload in api.overloads]
+        fitting = tuple(index for index, found in enumerate(problems) if not found)
+        if len(fitting) < len(problems):
+            self._judge_arguments(api, call, problems, is_exact=is_exact)
+        for keyword in call.keywords.keys() & api.record.patches.keys():
+            self._require_keyword(api, call, keyword, targets.ALL)
+        is_warned = self._warn_of_overloads(call.node, api, fitting)
+        if api.record.changes:
+            self._remark(call.node, api, call, is_warned=is_warned)
+        return fitting
+
+    def _use(self, node: Node, api: Api, within: Targets, raises: str) -> None:
+        is_missing = self._require(node, api, f"`{api.name}`", api.present, within, raises)
+        if api.record.deprecated and not is_missing and raises not in self._flow.caught:
+            self._warn_of_name(node, api)
+
+    def _require(
+        self, node: Node, api: Api, subject: str, present: Targets, within: Targets, raises: str, keyword: str = ""
+    ) -> bool:
+        """Report the versions that lack something. Return whether any of them was asked about."""
+        live = self._flow.live & within
+        if not live & ~present:
+            return False
+        present &= _platforms(live)
+        failing = targets.lacking(present, live) if present else 0
+        if failing:
+            shown = failing & self._flow.asked or failing
+            phrase, needs = wording.lifetime(present, shown, self._stdlib.versions, api.record.patches.get(keyword, ()))
+            replacement = "" if keyword else _backport(api) if needs else api.record.replacement
+            advice = api.record.advice(f"{subject} {phrase}.", replacement)
+            self._flow.fail(node, raises, failing, advice, needs, "" if keyword else api.name.rpartition(".")[2])
+        return bool(failing & self._flow.asked)
+
+    def _unheard_of(self, node: Node, owner: Api, name: str, raises: str) -> None:
+        if name.startswith("_") or _SKETCHED.match(owner.name) or not self._flow.live & owner.present:
+            return
+        dotted = f"{owner.name}.{wording.clipped(name)}"
+        if self._long_gone(node, dotted, raises):
+            return
+        if (owner.name, name) not in self._suggestions:
+            self._suggestions[owner.name, name] = wording.nearest_member(owner, name, self._flow.asked)
+        message = f"`{dotted}` does not exist in any of {describe(self._stdlib.versions)}."
+        advice = owner.record.advice(message, self._suggestions[owner.name, name])._replace(symbol=dotted)
+        self._flow.fail(node, raises, owner.present, advice, attribute=name)
+
+    def _long_gone(self, node: Node, name: str, raises: str) -> bool:
+        """A name that the stubs have forgotten, but whose removal the docs record."""
+        record = self._stdlib.record(name)
+        if record.removal:
+            advice = record.advice(f"`{name}` was removed in {record.removal}.", record.replacement)
+            self._flow.fail(node, raises, targets.since(record.removal), advice, attribute=name.rpartition(".")[2])
+        return bool(record.removal or record.present)
+
+    def _judge_arguments(self, api: Api, call: Call, problems: list[list[Mismatch]], *, is_exact: bool) -> None:
+        known = targets.spread(api.symbol.callable_where())
+        accepted = _where(api, [index for index, found in enumerate(problems) if not found])
+        failing = targets.lacking(accepted, self._flow.live & known)
+        if not failing:
+            return
+        keywords = api.symbol.parameters()
+        refused = [
+            name for name in call.keywords if failing & ~targets.spread(keywords.get(name, 0) | keywords.get("**", 0))
+        ]
+        for name in refused:
+            if name in keywords or "**" in keywords:
+                self._require_keyword(api, call, name, targets.spread(keywords.get(name, 0) | keywords.get("**", 0)))
+            elif is_exact:
+                self._unheard_keyword(api, call, name, known)
+        if accepted and not refused:
+            first = next(found[0] for index, found in enumerate(problems) if found and _where(api, [index]) & failing)
+            shape = f"without `{first.parameter}`" if first.kind == "missing" else "with these arguments"
+            subject = f"Support for calling `{api.name}` {shape}"
+            self._require(call.node, api, subject, accepted, known, "TypeError", keyword="()")
+
+    def _require_keyword(self, api: Api, call: Call, name: str, accepted: Targets) -> None:
+        within = targets.spread(api.symbol.callable_where())
+        present = within & accepted & ~api.unpatched(name)
+        subject = f"The `{name}` keyword of `{api.name}`"
+        self._require(_keyword_node(call, name), api, subject, present, within, "TypeError", keyword=name)
+
+    def _unheard_keyword(self, api: Api, call: Call, name: str, known: Targets) -> None:
+        if name.startswith("_") or any(name == row[0] for overload in api.overloads for row in overload.arguments):
+            return  # The stubs call some parameters positional-only that are not.
+        removal = next((event.version for event in api.record.changes if name in event.lost), "")
+        history = (
+            f"was removed in {removal}" if removal else f"does not exist in any of {describe(targets.versions(known))}"
+        )
+        message = f"The `{wording.clipped(name)}` keyword of `{api.name}` {history}."
+        near = "" if removal else wording.nearest(name, list(api.symbol.parameters()))
+        advice = api.record.advice(message, near and f"{near}=")
+        self._flow.fail(_keyword_node(call, name), "TypeError", known, advice)
+
+    def _warn_of_name(self, node: Node, api: Api) -> None:
+        record = api.record
+        if api.owner and api.owner.record.deprecated and not isinstance(node, ast.Import | ast.ImportFrom):
+            return
+        advice = record.advice(wording.deprecation(api), record.replacement)
+        self._flow.mention(node, "warning", targets.since(record.deprecated) & api.present, advice)
+
+    def _warn_of_overloads(self, node: Node, api: Api, fitting: range | tuple[int, ...]) -> bool:
+        """The stubs mark some ways of calling as deprecated. Return whether this call was warned of."""
+        marked = [index for index in fitting if api.overloads[index].deprecated]
+        if not marked or api.record.deprecated:
+            return False
+        affected = _where(api, marked) & ~_where(api, [index for index in fitting if index not in marked])
+        message = f"This use of `{api.name}` is deprecated: {api.overloads[marked[-1]].deprecated}"
+        self._flow.mention(node, "warning", affected, api.record.advice(message))
+        return bool(affected)
+
+    def _remark(self, node: Node, api: Api, call: Call | None, *, is_warned: bool = False) -> None:
+        for event in api.record.changes:
+            later, is_deprecation = targets.since(event.version), event.kind == "use-deprecated"
+            if not self._flow.live & self._flow.asked & later or (is_deprecation and is_warned):
+                continue
+            bearing = relevance.weigh(event, Use(api, call, self._flow, self._words))
+            if bearing is Bearing.FATAL:
+                self._flow.fail(node, "ValueError", later, wording.change(api, event))
+            elif bearing is Bearing.RELEVANT and (is_deprecation or self._flow.crosses(event.version)):
+                self._flow.mention(node, "warning" if is_deprecation else "note", later, wording.change(api, event))
+
+
+def _backport(api: Api) -> str:
+    module, _, name = api.name.partition(".")
+    return f"typing_extensions.{name}" if module == "typing" and "." not in name else ""
+
+
+def _where(api: Api, indexes: list[int]) -> Targets:
+    where = 0
+    for index in indexes:
+        where |= api.overloads[index].where
+    return targets.spread(where)
+
+
+def _platforms(live: Targets) -> Targets:
+    return targets.of_platforms(targets.platforms(live))
+
+
+def _keyword_node(call: Call, name: str) -> Node:
+    keywords = call.node.keywords if isinstance(call.node, ast.Call) else []
+    return next((keyword for keyword in keywords if keyword.arg == name), call.node)
