@@ -37,9 +37,13 @@ class Event(NamedTuple):
     """Parameters."""
     backports: tuple[str, ...] = ()
     """Patch releases of older versions that got it too."""
+    withdrawn: str = ""
+    """For a deprecation: the version whose docs dropped it."""
 
     def applies_to(self, version: str) -> bool:
         """Whether it had happened by some release of that minor version."""
+        if self.withdrawn and version_key(self.withdrawn) <= version_key(version):
+            return False
         reached = version_key(self.version)[:2] <= version_key(version)[:2]
         return reached or minor_of(version) in map(minor_of, self.backports)
 

@@ -39,7 +39,7 @@ class Binder:
         for ancestor in self.ancestry(owner):
             if ancestor.scope and name in ancestor.scope:
                 found += narrow(self._bound(ancestor.scope[name], depth, ancestor), ancestor.where & ~union(found))
-        return found
+        return [definition for definition in found if definition.kind != "absent"]
 
     def member_names(self, owner: Definition) -> list[str]:
         """Candidates for `member`, in the order of the stubs."""

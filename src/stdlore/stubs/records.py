@@ -24,7 +24,7 @@ class Definition(NamedTuple):
 
     where: Worlds
     kind: str
-    """module, class, function, method, property or data; before it is resolved, also import or alias."""
+    """module, class, function, method, property or data; before it is resolved, also import, alias or absent."""
     module: str
     path: str
     """The name within the module."""

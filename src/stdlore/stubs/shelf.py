@@ -13,7 +13,7 @@ from stdlore.stubs.records import Scope
 from stdlore.stubs.worlds import Worlds
 from stdlore.versions import version_key
 
-_FORMAT = "2"
+_FORMAT = "3"
 _NOT_AT_RUNTIME = {"_typeshed", "typing_extensions"}
 _T = TypeVar("_T")
 

@@ -1,0 +1,65 @@
+"""What the newest docset's What's New and deprecation pages say of a name. They are mined once for each build."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from stdlore.history.records import Evidence
+from stdlore.store.docset import Docset
+from stdlore.stubs import typeshed
+from stdlore.stubs.derived import derived
+from stdlore.stubs.records import Row
+
+_FORMAT = 1
+
+
+class Notice(NamedTuple):
+    kind: str
+    """removed, deprecated, or pending (a removal to come)."""
+    version: str
+    """That of the What's New page; for a pending removal the planned one, if any."""
+    is_subject: bool
+    """False if the name is only mentioned, which proves nothing by itself."""
+    text: str
+    advice: str
+    nearby_advice: str
+    slug: str
+    anchor: str
+
+
+class Notices:
+    def __init__(self, docset: Docset | None) -> None:
+        self.version = docset.version if docset else ""
+        self._by_name, self._patch_news = _mined(docset) if docset else ({}, [])
+
+    def about(self, names: Iterable[str]) -> list[Notice]:
+        """Those that have it as their subject come first."""
+        found = [Notice(*row) for name in names for row in self._by_name.get(name, ())]
+        return sorted(found, key=lambda notice: not notice.is_subject)
+
+    def names(self) -> list[str]:
+        return list(self._by_name)
+
+    def evidence(self, notice: Notice) -> Evidence:
+        page = notice.slug.removeprefix("whatsnew/")
+        source = f"What's New in {page}" if page != notice.slug else f"{self.version} deprecations"
+        return Evidence(source, self.version, notice.slug, notice.anchor)
+
+    def backports(self, name: str, parameter: str) -> tuple[str, ...]:
+        """The patch releases whose news gives this name, or its module, that parameter."""
+        subject = re.compile(rf"`(?:{re.escape(name.partition('.')[0])}|{re.escape(name)}(?:\(\))?)`")
+        news = ((release, text) for release, text in self._patch_news if f"*{parameter}*" in text)
+        return tuple(release for release, text in news if subject.search(text) and re.search(r"\b(?:new|[Aa]dd)", text))
+
+
+def notices_of(docsets: Sequence[Docset]) -> Notices:
+    return docsets[-1].memo(Notices) if docsets else Notices(None)
+
+
+def _mined(docset: Docset) -> tuple[dict[str, list[Row]], list[Row]]:
+    def mine() -> tuple[dict[str, list[Row]], list[Row]]:
+        from stdlore.history import mining
+
+        return mining.mine_notices(docset), mining.mine_patch_news(docset)
+
+    return derived(f"notices-{docset.version}", f"{_FORMAT} {docset.build_id} {typeshed().release}", mine)

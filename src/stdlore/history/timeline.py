@@ -1,0 +1,131 @@
+"""One timeline for each name, from the docsets and typeshed."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+from stdlore.history import prose
+from stdlore.history.changes import changes_of
+from stdlore.history.deprecations import deprecations_of, replacement_for
+from stdlore.history.dossier import Dossier
+from stdlore.history.entries import entries_of
+from stdlore.history.notices import notices_of
+from stdlore.history.presence import announced_removal, presence_of
+from stdlore.history.records import Event, Timeline, minor_of
+from stdlore.store.docset import Docset
+from stdlore.stubs import typeshed, worlds
+from stdlore.versions import version_key
+
+MAX_NAME_CHARS = 200
+_MAX_REMEMBERED = 8192
+_ORDER = ("added", "changed", "use-deprecated", "soft-deprecated", "deprecated", "removed")
+_PLATFORMS = {"linux": "Linux", "darwin": "macOS", "win32": "Windows"}
+_remembered: dict[tuple[str, ...], Timeline | None] = {}
+
+
+def timeline(docsets: Sequence[Docset], name: str) -> Timeline | None:
+    """The history of a full name, or None if nothing shows that it ever existed. `docsets` go oldest first."""
+    if not name or len(name) > MAX_NAME_CHARS:
+        return None
+    key = name.removeprefix("builtins."), *(docset.build_id for docset in docsets)
+    try:
+        return _remembered[key]
+    except KeyError:
+        if len(_remembered) > _MAX_REMEMBERED:
+            _remembered.clear()
+    _remembered[key] = found = _build(docsets, key[0])
+    return found
+
+
+def _build(docsets: Sequence[Docset], name: str) -> Timeline | None:
+    symbol, news = typeshed().find(name), notices_of(docsets)
+    entries = entries_of(docsets, name, symbol)
+    owner = timeline(docsets, name.rpartition(".")[0])
+    dossier = Dossier(name, symbol, entries, owner, news, [docset.version for docset in docsets])
+    if not (symbol or entries or announced_removal(dossier)):
+        return _former_alias(dossier)
+    presence = presence_of(dossier)
+    added, removed = _addition(dossier, presence), _removal(dossier, presence)
+    deprecations = deprecations_of(dossier, presence, removed)
+    whole = next((event for event in deprecations if event.kind != "use-deprecated"), None)
+    if whole and whole.removal and not removed:
+        presence = {
+            version: has for version, has in presence.items() if version_key(version) < version_key(whole.removal)
+        }
+    events = [*filter(None, [added, removed]), *changes_of(dossier), *deprecations]
+    return Timeline(
+        name,
+        entries[-1].named.role.partition(":")[2] if entries else symbol.kind if symbol else "name",
+        presence,
+        tuple(sorted(events, key=lambda event: (version_key(event.version), _ORDER.index(event.kind)))),
+        replacement_for(dossier, whole, removed) if whole or removed else "",
+        _availability(dossier),
+        entries[-1].evidence if entries else None,
+    )
+
+
+def _turn(presence: Mapping[str, bool], to: bool) -> list[str]:
+    """The versions in which it comes, or goes, where the version before is known too."""
+    pairs = itertools.pairwise(presence)
+    return [
+        new
+        for old, new in pairs
+        if presence[old] != presence[new] == to and version_key(new)[1] - version_key(old)[1] == 1
+    ]
+
+
+def _addition(dossier: Dossier, presence: Mapping[str, bool]) -> Event | None:
+    noted, inherited = dossier.addition, dossier.owner and dossier.owner.added
+    first = next((version for version, has in presence.items() if has), None)
+    if first is None or first not in _turn(presence, to=True):
+        # It is older than the versions that we can see, so a note that dates it later is about something else.
+        return noted if noted and first and noted.applies_to(first) else None
+    if noted and first in map(minor_of, (noted.version, *noted.backports)):
+        return noted
+    if inherited and minor_of(inherited.version) == first:
+        return inherited._replace(text="")
+    return Event("added", first, "", dossier.stub_evidence)
+
+
+def _removal(dossier: Dossier, presence: Mapping[str, bool]) -> Event | None:
+    announced, inherited = announced_removal(dossier), dossier.owner and dossier.owner.removed
+    present = [version for version, has in presence.items() if has]
+    if not present:
+        return announced
+    gone = next(
+        (version for version in _turn(presence, to=False) if version_key(version) > version_key(present[-1])), None
+    )
+    mentions = (notice for notice in dossier.notices if (notice.kind, notice.version) == ("removed", gone))
+    if mention := next(mentions, None):
+        return Event(
+            "removed", mention.version, mention.text if mention.is_subject else "", dossier.news.evidence(mention)
+        )
+    for event in (announced, inherited):
+        if event and event.version == gone:
+            return event
+    return Event("removed", gone, "", dossier.stub_evidence) if gone else None
+
+
+def _former_alias(dossier: Dossier) -> Timeline | None:
+    """A name that a package stopped offering for its submodule, when What's New says so without listing them."""
+    package = dossier.name.rpartition(".")[0]
+    for notice in dossier.news.about([package]):
+        if notice.kind == "removed" and "aliases to" in notice.text and f"from the `{package}` module" in notice.text:
+            homes = (
+                f"{module}.{dossier.short}" for module in typeshed().module_names() if module.startswith(f"{package}.")
+            )
+            for home in homes:
+                if (symbol := typeshed().find(home)) and symbol.exists(typeshed().versions[0]):
+                    removed = Event("removed", notice.version, notice.text, dossier.news.evidence(notice))
+                    presence = {version: not removed.applies_to(version) for version in dossier.versions}
+                    return Timeline(dossier.name, symbol.kind, presence, (removed,), f"Use `{home}`.")
+    return None
+
+
+def _availability(dossier: Dossier) -> str:
+    notes = (note.text for entry in dossier.entries[-1:] for note in entry.notes if note.kind == "availability")
+    if stated := next(notes, ""):
+        return prose.plain(stated.partition("\n")[0]).rstrip(".")
+    platforms = worlds.platforms(dossier.symbol.where) if dossier.symbol else worlds.PLATFORMS
+    if len(platforms) < len(worlds.PLATFORMS):
+        return "not Windows" if platforms == ["linux", "darwin"] else ", ".join(map(_PLATFORMS.__getitem__, platforms))
+    return ""
