@@ -51,7 +51,7 @@ def names_loopback(host: str) -> bool:
     return classify(address) == "loopback" if address else f".{host}".removesuffix(".").endswith(".localhost")
 
 
-def resolve(host: str, timeout: float) -> list[str]:
+def resolve(host: str, timeout: float = 5) -> list[str]:
     """The addresses of a host, or none if the system does not know them in time."""
     if address := literal(host):
         return [address]

@@ -53,7 +53,10 @@ def _may_keep(response: Response, secrets: Sequence[bytes]) -> bool:
 
 def _load(key: str, url: str) -> Response | None:
     saved = responses.load(key)
-    return saved and Response(saved.moved_to or url, 200, httpx2.Headers(saved.headers), saved.body, saved.fetched_at)
+    if saved is None:
+        return None
+    headers = httpx2.Headers(saved.headers, encoding="utf-8")
+    return Response(saved.moved_to or url, 200, headers, saved.body, saved.fetched_at)
 
 
 def _save(key: str, url: str, response: Response) -> None:

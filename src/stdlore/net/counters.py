@@ -3,7 +3,7 @@
 import threading
 
 _lock = threading.Lock()
-_counts = dict.fromkeys(
+_counts: dict[str, int] = dict.fromkeys(
     ("requests", "bytes", "retries", "failures", "refused", "cache_hits", "not_modified", "stale_served"), 0
 )
 

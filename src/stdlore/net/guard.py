@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 
+from stdlore import settings
 from stdlore.errors import UsageError
 from stdlore.net import addresses, counters
 from stdlore.net.errors import RefusedError
@@ -63,8 +64,6 @@ class Guard:
 
     def admit(self, origin: Origin, resolved: Sequence[str]) -> list[str]:
         """Those of an origin's addresses that may be connected to."""
-        if self._allowed.has_name(origin) and not self._is_trusted(origin):
-            return list(resolved)
         kinds = {address: addresses.classify(address) for address in resolved}
         # The first answer is final: a public site cannot turn itself into a private one by changing its DNS.
         inside = self._is_trusted(origin) and self._inside.setdefault(origin, "public" not in kinds.values())
@@ -72,7 +71,7 @@ class Guard:
             address
             for address, kind in kinds.items()
             if kind == "public"
-            or (inside and (origin == self._named or kind in ("private", "loopback")))
+            or (inside and (origin == self._named or kind != "link-local"))
             or self._allowed.has_name(origin)
             or self._allowed.has_address(address)
         ]
@@ -86,11 +85,17 @@ class Guard:
             self.admit(origin, resolved)
             for address in resolved:
                 self.admit(origin, [address])
-        elif not (self._is_trusted(origin) or self._allowed.has_name(origin) or self._leaves_to_proxy(origin)):
+        elif self._is_trusted(origin):
+            self._inside.setdefault(origin, False)
+        elif not (self._allowed.has_name(origin) or self._leaves_to_proxy(origin)):
             raise _refusal(f"{origin} has no address here, so it cannot be checked before the proxy is asked for it.")
 
     def vouch(self, source: Origin, target: Origin) -> None:
         """Let a private site that the user named send the client on to another, as a mirror does to its storage."""
+        # When what the site said came from the cache, no connection has yet shown where the site is.
+        unplaced = self._is_trusted(source) and source not in self._inside and not settings.offline()
+        if unplaced and (resolved := addresses.resolve(source.host)):
+            self.admit(source, resolved)
         if self._inside.get(source):
             self._vouched.add(target)
 

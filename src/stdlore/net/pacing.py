@@ -41,8 +41,10 @@ class Host:
     def note_answer(self) -> None:
         self._answered = time.monotonic()
 
-    def note_silence(self) -> None:
-        self._silent_since = time.monotonic()
+    def note_silence(self, connected: bool) -> None:
+        """A host that has ever answered is not given up for pages that hang."""
+        if not connected or self._answered == -math.inf:
+            self._silent_since = time.monotonic()
 
     @property
     def alive(self) -> bool:

@@ -1,6 +1,7 @@
 """An answer that has been read in full."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -34,8 +35,11 @@ class Response:
     @property
     def text(self) -> str:
         """The body in the charset of its Content-Type, else in UTF-8."""
-        content_type = [(name, value) for name, value in self.headers.raw if name.lower() == b"content-type"]
-        return httpx2.Response(self.status, headers=content_type, content=self.body).text
+        declared = re.search(r"charset=[\"']?([\w.:-]+)", self.headers.get("content-type", ""), re.IGNORECASE)
+        try:
+            return self.body.decode(declared[1] if declared else "utf-8", errors="replace")
+        except (LookupError, UnicodeError):  # The server names no text encoding.
+            return self.body.decode(errors="replace")
 
     @property
     def validators(self) -> dict[str, str]:

@@ -31,6 +31,8 @@ _RETRIED = frozenset({408, 429, 500, 502, 503, 504})
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _SAFE_ELSEWHERE = frozenset({"accept", "accept-language", "content-type", "if-none-match", "if-modified-since"})
 _ERROR_BODY_BYTES = 256 * 1024
+_NOT_CONNECTED = (httpcore2.ConnectError, httpcore2.ConnectTimeout)
+_SLOW_FAILURE = 3.0
 
 
 class Budget(NamedTuple):
@@ -114,11 +116,14 @@ class Session:
             attempt += 1
             pause = FIRST_BACKOFF * 2 ** (attempt - 1) * random.uniform(0.5, 1.0)
             self._wait_for_turn(host, request.url)
+            started = time.monotonic()
             try:
                 response = self._send(request, host)
             except transport.FAILURES as error:
+                if isinstance(error, httpcore2.TimeoutException) or time.monotonic() - started > _SLOW_FAILURE:
+                    host.note_silence(connected=not isinstance(error, _NOT_CONNECTED))
                 if attempt == request.attempts or not _may_pass(error, request, host):
-                    raise _unreachable(error, request.url, host) from None
+                    raise _unreachable(error, request.url) from None
             else:
                 if response.status not in _RETRIED:
                     return response
@@ -138,7 +143,7 @@ class Session:
         if next(self._spent) > self._budget.requests or time.monotonic() > self._until:
             raise BudgetError(f"This call has used its {self._budget.requests} requests or {self._budget.seconds} s.")
         if host.dead:
-            raise UnreachableError(f"{urls.origin(url)} did not answer a moment ago.", "Try again in a minute.")
+            raise UnreachableError(f"{urls.origin(url)} is not answering.", "Check the connection, or try again later.")
         while not self._closed.is_set():
             wait = host.take_turn(self._interval)
             if not wait:
@@ -186,7 +191,7 @@ def _user_agent() -> str:
 
 def _may_pass(error: Exception, request: Request, host: pacing.Host) -> bool:
     """Whether another attempt is worth its time. A host that has not been heard from gets only one wait."""
-    if isinstance(error, httpcore2.ConnectError | httpcore2.ConnectTimeout):
+    if isinstance(error, _NOT_CONNECTED):
         return host.alive and not _is_about_certificate(error)
     dropped = isinstance(error, httpcore2.NetworkError | httpcore2.RemoteProtocolError)
     return dropped and (request.body is None or host.alive)
@@ -196,11 +201,10 @@ def _is_about_certificate(error: Exception) -> bool:
     return any(isinstance(cause, ssl.SSLCertVerificationError) for cause in (*error.args, error.__context__))
 
 
-def _unreachable(error: Exception, url: httpx2.URL, host: pacing.Host) -> UnreachableError:
+def _unreachable(error: Exception, url: httpx2.URL) -> UnreachableError:
     counters.count("failures")
     origin = urls.origin(url)
     if isinstance(error, httpcore2.TimeoutException):
-        host.note_silence()
         return UnreachableError(f"{origin} did not answer in time.", "Check the connection, or try again later.")
     if _is_about_certificate(error):
         return UnreachableError(

@@ -50,10 +50,10 @@ class Transport:
         origin = urls.origin(url)
         pool, proxied = self._pool(origin)
         if proxied:
-            self._guard.admit_by_proxy(origin, addresses.resolve(origin.host, CONNECT_SECONDS))
+            self._guard.admit_by_proxy(origin, addresses.resolve(origin.host))
         _current.until = until
         target = httpcore2.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
-        fields = httpx2.Headers({**headers, "host": str(origin)}).raw
+        fields = httpx2.Headers({**headers, "host": str(origin)}, encoding="utf-8").raw
         timeouts = {"connect": CONNECT_SECONDS, "read": silence, "write": silence}
         with pool.stream(method, target, headers=fields, content=body, extensions={"timeout": timeouts}) as answer:
             yield httpx2.Response(answer.status, headers=answer.headers, stream=_Body(answer))

@@ -1,6 +1,7 @@
 """Web addresses: reading them, and keeping their credentials out of sight."""
 
 import base64
+import re
 from typing import NamedTuple
 
 import httpx2
@@ -25,13 +26,19 @@ def parse(text: str, base: httpx2.URL | None = None) -> httpx2.URL:
     """Read an http or https address. An error never quotes it, since a malformed one may hide a password."""
     try:
         url = base.join(text.strip()) if base else httpx2.URL(text.strip())
-        valid = url.scheme in _DEFAULT_PORTS and url.host and (url.port is None or 0 < url.port < 65536)
+        valid = _is_web_address(url)
     except (httpx2.InvalidURL, ValueError):
         valid = url = None
     if url is None or not valid:
         subject = f"The address that {shown(base)} points to" if base else "That address"
         raise RefusedError(f"{subject} is not a valid http or https address.")
     return url.copy_with(fragment=None) if "#" in text else url
+
+
+def _is_web_address(url: httpx2.URL) -> bool:
+    # A host with percent escapes could be read one way here and another way by a proxy.
+    plain_host = re.fullmatch(rb"[\w.:-]+", url.raw_host) and url.host
+    return url.scheme in _DEFAULT_PORTS and bool(plain_host) and (url.port is None or 0 < url.port < 65536)
 
 
 def origin(url: httpx2.URL) -> Origin:
