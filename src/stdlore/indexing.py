@@ -14,11 +14,11 @@ from pathlib import Path
 
 from stdlore import readers
 from stdlore.errors import SourceError, StoreError
-from stdlore.model import Page, Snapshot
+from stdlore.model import Page, Snapshot, label_of
 from stdlore.scratch import scratch_folder
 from stdlore.store import validation
 from stdlore.store.catalog import Catalog, Shelved, check_source_name
-from stdlore.store.docset import Docset, label_of
+from stdlore.store.docset import Docset
 from stdlore.store.writer import Packed, pack, write_docset
 
 _BATCH_CHARS = 400_000

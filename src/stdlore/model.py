@@ -11,6 +11,10 @@ Media = Literal["sphinx", "html", "markdown", "python"]
 NoteKind = Literal["added", "changed", "deprecated", "soft-deprecated", "removed", "availability"]
 
 
+def label_of(source: str, version: str) -> str:
+    return f"Python {version}" if source == PYTHON else f"{source} {version}".rstrip()
+
+
 class Page(NamedTuple):
     """One page as its source gave it. A docset keeps these, so that it can be indexed again offline."""
 

@@ -1,6 +1,7 @@
 """Small operations on the Markdown that readers emit."""
 
 import re
+from collections.abc import Iterable
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _CODE_OR_LINK = re.compile(r"(`+[^`\n]*`+)|\[((?:[^\[\]\n]|\[[^\[\]\n]*\])*)\]\([^()\s]*\)")
@@ -33,6 +34,11 @@ def shorten(text: str, limit: int) -> str:
     return kept.rstrip(" ,;:") + "…"
 
 
+def sentences(*texts: str | None) -> str | None:
+    """Join the texts that are there into one note."""
+    return " ".join(filter(None, texts)) or None
+
+
 def code_span(code: str) -> str:
     if "`" not in code:
         return f"`{code}`"
@@ -43,6 +49,10 @@ def code_span(code: str) -> str:
 def fenced(code: str, language: str = "") -> str:
     ticks = _longer_run(code, 3)
     return f"{ticks}{language}\n{code}\n{ticks}"
+
+
+def table_row(cells: Iterable[str]) -> str:
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 
 def _longer_run(code: str, least: int) -> str:

@@ -10,8 +10,8 @@ from stdlore.readers import sphinx
 from stdlore.readers.builder import DocumentBuilder, Role, plain_title
 from stdlore.readers.inline import BLOCK_TAGS, SILENT_TAGS, Inline
 from stdlore.readers.links import Links
-from stdlore.readers.tables import grid_of, rows_of, table_row
-from stdlore.text import code_span, first_sentence, without_links
+from stdlore.readers.tables import grid_of, rows_of
+from stdlore.text import code_span, first_sentence, table_row, without_links
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _TITLE_CLASSES = frozenset({"admonition-title", "topic-title", "sidebar-title", "rubric", "caption"})

@@ -9,8 +9,9 @@ from stdlore.readers.links import Links
 from stdlore.text import code_span
 
 BLOCK_TAGS = frozenset(
-    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer form"  # noqa: SIM905
-    " h1 h2 h3 h4 h5 h6 header hgroup hr li main nav ol p pre section summary table tbody td tfoot th thead tr ul".split()
+    """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer form
+    h1 h2 h3 h4 h5 h6 header hgroup hr li main nav ol p pre section summary table tbody td tfoot th thead tr ul
+    """.split()  # noqa: SIM905
 )
 SILENT_TAGS = frozenset({"script", "style", "svg", "template", "noscript", "button", "iframe", "select", "-comment"})
 MAX_URL_CHARS = 80

@@ -31,10 +31,6 @@ def grid_of(table: LexborNode) -> list[list[LexborNode | None]]:
     return grid
 
 
-def table_row(cells: list[str]) -> str:
-    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
-
-
 def _carry(line: list[LexborNode | None], carried: dict[int, tuple[LexborNode | None, int]]) -> None:
     while len(line) in carried:
         cell, below = carried.pop(len(line))

@@ -30,11 +30,13 @@ class ResultCache:
 
     def __init__(self) -> None:
         self.folder = settings.cache_dir() / "results"
+        # An install from git can change the program without changing its version number.
+        self._program = __version__, Path(__file__).stat().st_mtime_ns
         self.counters = Counter(hits=0, misses=0, errors=0)
 
     def fetch(self, kind: type[R], arguments: tuple, docsets: Iterable[Docset], compute: Callable[[], R]) -> R:
         """The stored result for these resolved arguments and these very builds, else `compute()`."""
-        fingerprint = (__version__, kind.__name__, arguments, [docset.build_id for docset in docsets])
+        fingerprint = (self._program, kind.__name__, arguments, [docset.build_id for docset in docsets])
         key = _digest(ascii(fingerprint).encode())
         slot = self.folder / f"{int.from_bytes(key) % SLOTS:03x}"
         with contextlib.suppress(OSError, ValueError):

@@ -10,7 +10,8 @@ from urllib.parse import quote, unquote
 
 from stdlore import settings
 from stdlore.errors import StoreError, UsageError
-from stdlore.store.docset import Docset, label_of
+from stdlore.model import label_of
+from stdlore.store.docset import Docset
 from stdlore.store.schema import FORMAT
 from stdlore.versions import version_key
 

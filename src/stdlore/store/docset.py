@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from stdlore.errors import StoreError
-from stdlore.model import PYTHON, Example, Listing, Note, Page, Provenance, Snapshot
+from stdlore.model import PYTHON, Example, Listing, Note, Page, Provenance, Snapshot, label_of
 from stdlore.store.schema import APPLICATION_ID, CHUNK_CHARS, FORMAT, chunk_id, tail_of
 
 T = TypeVar("T")
@@ -57,6 +57,8 @@ class Named(NamedTuple):
 class Docset:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.damage: str | None = None
+        """What a query found wrong with the file, if one did."""
         self._memo: dict[Callable[..., Any], Any] = {}
         self._idle: queue.SimpleQueue[sqlite3.Connection] = queue.SimpleQueue()
         self._connections: list[sqlite3.Connection] = []
@@ -139,6 +141,11 @@ class Docset:
         """Names whose last dotted part is that of `text`, in any case."""
         return self._names("WHERE n.tail = ?", tail_of(text))
 
+    def index_terms(self, prefix: str) -> list[Named]:
+        """Entries of the general index that start so, in any case."""
+        start = prefix.casefold()
+        return self._names("WHERE n.tail >= ? AND n.tail < ? AND n.role = 'index'", start, f"{start}\U0010ffff")
+
     def members(self, name: str) -> list[Named]:
         """Python names below `name`, at any depth, in reading order."""
         where = "WHERE n.role GLOB 'py:*' AND n.text > ? AND n.text < ? ORDER BY e.id"
@@ -147,6 +154,11 @@ class Docset:
     def names(self, roles: str = "*") -> list[str]:
         """Every distinct name whose role matches the glob, such as `py:*`."""
         return [text for (text,) in self.rows("SELECT DISTINCT text FROM names WHERE role GLOB ?", roles)]
+
+    def names_from(self, prefix: str, limit: int = -1) -> list[str]:
+        """Python names that start so."""
+        sql = "SELECT text FROM names WHERE role GLOB 'py:*' AND text >= ? AND text < ? LIMIT ?"
+        return [text for (text,) in self.rows(sql, prefix, f"{prefix}\U0010ffff", limit)]
 
     def inbound(self, entry: int) -> int:
         """How many links lead to an entry."""
@@ -235,11 +247,9 @@ class Docset:
 
     def _damaged(self, cause: object) -> StoreError:
         cure = "`stdlore build-index --force`" if self.path.name.startswith(f"{PYTHON}@") else "`stdlore refresh NAME`"
-        return StoreError(f"The docset {self.path.name} is damaged ({cause}).", f"Run {cure} to build it again.")
-
-
-def label_of(source: str, version: str) -> str:
-    return f"Python {version}" if source == PYTHON else f"{source} {version}".rstrip()
+        error = StoreError(f"The docset {self.path.name} is damaged ({cause}).", f"Run {cure} to build it again.")
+        self.damage = str(error)
+        return error
 
 
 def _close_all(connections: list[sqlite3.Connection]) -> None:

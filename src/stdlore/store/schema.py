@@ -42,5 +42,5 @@ def chunk_id(page: int, offset: int) -> int:
 
 
 def tail_of(name: str) -> str:
-    """The key that a name is filed under: its last dotted part, in any case."""
-    return (name.rpartition(".")[2] or name).casefold()
+    """The key that a name is filed under: its last dotted part, or the whole of a phrase, in any case."""
+    return (name if " " in name else name.rpartition(".")[2] or name).casefold()

@@ -40,7 +40,8 @@ def write_docset(
     """The file is nobody's until it is published, so it is written without a journal and synced once."""
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(
-            f"""PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;
+            f"""PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+            PRAGMA cache_size = -32000;
             PRAGMA application_id = {schema.APPLICATION_ID}; PRAGMA user_version = {schema.FORMAT};
             {schema.STORED} {schema.DERIVED}"""
         )

@@ -1,0 +1,92 @@
+"""`get_docs`: find the docset and the entry, add its history, or explain the miss."""
+
+from typing import NamedTuple
+
+from stdlore.api.routing import Scope
+from stdlore.errors import NotFoundError
+from stdlore.model import PYTHON
+from stdlore.project.choice import Choice
+from stdlore.query.locate import Target, locate
+from stdlore.query.names import clean_name
+from stdlore.query.read import Window, read_entry, read_outline, read_page_list
+from stdlore.query.suggestions import near_names, near_slugs
+from stdlore.results.docs import Reading
+from stdlore.store.docset import Docset
+from stdlore.text import code_span, sentences, shorten
+
+
+class Request(NamedTuple):
+    reference: str
+    anchor: str | None
+    outline: bool
+    category: str | None
+    window: Window
+
+
+def get_docs(scope: Scope, request: Request) -> Reading:
+    reference = request.reference.strip()
+    if not reference.strip("/") or request.category:
+        choice = scope.choices()[0]
+        return _noted(read_page_list(choice.docset, request.category, request.window), choice.note)
+    if reference.startswith(("http://", "https://", "docs.python.org/")):
+        choice, reference = _page_at(scope, reference)
+        choices = [choice]
+    else:
+        choices = [*map(Choice, scope.owners(reference))]
+        choices = choices if choices and not scope.catalog.shelf(PYTHON) else scope.choices() + choices
+    for choice in choices:
+        if target := locate(choice.docset, reference, request.anchor):
+            return _read(scope, choice, target, request)
+    raise _miss(scope, choices[-1 if scope.source is None else 0], reference)
+
+
+def history_line(scope: Scope, docset: Docset, name: str | None) -> str | None:
+    """Whether a standard library name is absent, deprecated or removed later."""
+    if not name or docset.source != PYTHON:
+        return None
+    from stdlore.history.status import status_line
+
+    return status_line(scope.catalog.docsets(PYTHON), name, docset.version)
+
+
+def absence(scope: Scope, docset: Docset, reference: str) -> str | None:
+    """What the other versions know of something that this one lacks."""
+    others = [other for other in scope.catalog.docsets(docset.source) if other is not docset]
+    holders = [(other, target) for other in others if (target := _quietly(other, reference))]
+    name = next((target.name for _, target in holders if target.name), None) or clean_name(reference)
+    versions = ", ".join(other.version for other, _ in holders)
+    elsewhere = holders and f"It is documented in {versions}; ask for that version to read it."
+    return sentences(history_line(scope, docset, name), elsewhere or None)
+
+
+def _page_at(scope: Scope, url: str) -> tuple[Choice, str]:
+    if found := scope.page_at(url):
+        return found
+    raise NotFoundError("That address is not in any indexed source.", "`stdlore add URL` indexes a site.")
+
+
+def _read(scope: Scope, choice: Choice, target: Target, request: Request) -> Reading:
+    reading = (read_outline if request.outline else read_entry)(choice.docset, target, request.window)
+    return _noted(reading, choice.note, history_line(scope, choice.docset, target.name))
+
+
+def _noted(reading: Reading, *notes: str | None) -> Reading:
+    return reading.model_copy(update={"note": sentences(*notes, reading.note)}) if any(notes) else reading
+
+
+def _miss(scope: Scope, choice: Choice, reference: str) -> NotFoundError:
+    docset = choice.docset
+    missing = f"The {docset.label} docs have no {code_span(shorten(reference, 120))}."
+    if known := absence(scope, docset, reference):
+        return NotFoundError(sentences(missing, known, choice.note) or missing)
+    path = reference.partition("#")[0]
+    near = near_slugs(docset, path) if "/" in path else near_names(docset, clean_name(path)) or near_slugs(docset, path)
+    hint = f"Did you mean {', '.join(map(code_span, near))}?" if near else "Try a search."
+    return NotFoundError(sentences(missing, choice.note) or missing, hint)
+
+
+def _quietly(docset: Docset, reference: str) -> Target | None:
+    try:
+        return locate(docset, reference)
+    except NotFoundError:
+        return None

@@ -1,0 +1,12 @@
+"""The command line: arguments in, one library call, result out."""
+
+import gc
+import sys
+
+
+def main() -> None:
+    # Imports make many objects and no garbage, and collecting meanwhile is a tenth of a short command's time.
+    gc.set_threshold(200_000, 20, 20)
+    from stdlore.cli.app import run
+
+    run(sys.argv[1:])

@@ -1,0 +1,120 @@
+"""Which Python a project uses, read from its files. Nothing that a project supplies is ever run."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from stdlore.errors import UsageError
+from stdlore.versions import LATEST, minor_version
+
+MAX_FILE_BYTES = 1_000_000
+ENVIRONMENT_FOLDERS = (".venv", "venv", "env", ".env", ".conda")
+
+
+class Detection(NamedTuple):
+    version: str
+    source: str
+
+
+class Project(NamedTuple):
+    """What the nearest folder that says anything about Python says, completed by the folders above it."""
+
+    folder: Path
+    environment: Path | None = None
+    detection: Detection | None = None
+    requires_python: str | None = None
+
+
+def project_folder(given: str | Path | None) -> Path | None:
+    """The folder that was named, else the working folder if it still exists."""
+    if not given:
+        try:
+            return Path.cwd()
+        except OSError:
+            return None
+    folder = os.path.expanduser(given)  # noqa: PTH111 (Path raises on an unknown user and on a name too long)
+    if not os.path.isdir(folder):  # noqa: PTH112
+        raise UsageError(f"The project {str(given)[:200]!r} is not a folder.", "Give the project's root folder.")
+    return Path(folder)
+
+
+def find_project(folder: Path) -> Project:
+    """Look in `folder` and above it, as far as the root of its repository."""
+    folders = list(_upwards(folder.resolve()))
+    requires = next(filter(None, map(_requires_python, folders)), None)
+    environment = next(filter(None, map(_environment, folders)), None)
+    detection = next(filter(None, map(_pinned, folders)), None) or (requires and _lower_bound(requires))
+    root = folders[-1] if os.path.lexists(folders[-1] / ".git") else folders[0]
+    return Project(root, environment, detection or None, requires)
+
+
+def environment_version(environment: Path) -> str | None:
+    """The version of a virtual or conda environment."""
+    found = re.search(r"^\s*version(?:_info)?\s*=\s*(\d+\.\d+)", _read(environment / "pyvenv.cfg"), re.MULTILINE)
+    if found:
+        return found[1]
+    records = (path.name for path in environment.glob("conda-meta/python-[0-9]*.json"))
+    return next((match[0] for name in records if (match := re.search(r"\d+\.\d+", name))), None)
+
+
+def _upwards(folder: Path) -> Iterator[Path]:
+    home = os.path.expanduser("~")  # noqa: PTH111 (Path.home raises where there is no home)
+    for candidate in (folder, *folder.parents):
+        if str(candidate) == home and candidate != folder:
+            return  # An environment in the home folder belongs to no project below it.
+        yield candidate
+        if os.path.lexists(candidate / ".git"):
+            return
+
+
+def _environment(folder: Path) -> Path | None:
+    candidates = (folder / name for name in ENVIRONMENT_FOLDERS)
+    return next((path for path in candidates if os.path.isdir(path) and environment_version(path)), None)  # noqa: PTH112
+
+
+def _pinned(folder: Path) -> Detection | None:
+    if (environment := _environment(folder)) and (version := environment_version(environment)):
+        return Detection(version, f"the virtual environment {environment.name}")
+    for line in _read(folder / ".python-version").splitlines():
+        try:
+            version = minor_version(line.partition("#")[0].strip().partition("/")[0])
+        except UsageError:
+            continue  # pyenv also takes `system` and the names of environments.
+        if version != LATEST:
+            return Detection(version, ".python-version")
+    return None
+
+
+def _requires_python(folder: Path) -> str | None:
+    text = _read(folder / "pyproject.toml")
+    if "requires-python" not in text:
+        return None
+    import tomllib
+
+    try:
+        requires = tomllib.loads(text)["project"]["requires-python"]
+    except (KeyError, TypeError):
+        return None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        cure = "Fix it, or name the Python version in the call."
+        raise UsageError(f"{folder / 'pyproject.toml'} is not valid TOML: {error}.", cure) from error
+    return requires if isinstance(requires, str) else None
+
+
+def _lower_bound(requires: str) -> Detection | None:
+    # `>3.10` admits 3.10.1, so every operator that bounds from below names the lowest minor version itself.
+    bounds = re.findall(r"(?:>=?|~=|(?<![!<])==|\^)\s*(\d{1,3})\.(\d{1,3})", requires)
+    lowest = max(((int(major), int(minor)) for major, minor in bounds), default=None)
+    return lowest and Detection(f"{lowest[0]}.{lowest[1]}", "requires-python")
+
+
+def _read(path: Path) -> str:
+    """A regular file's text. One that is missing, unreadable or absurdly large says nothing."""
+    try:
+        if not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
+            return ""
+        return path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError:
+        return ""

@@ -1,0 +1,73 @@
+"""`get_docs` for one docset: an entry's text or outline, a part at a time."""
+
+from typing import NamedTuple
+
+from stdlore.errors import UsageError
+from stdlore.model import PYTHON
+from stdlore.query.locate import Target
+from stdlore.query.outline import outline, page_list, short_outline
+from stdlore.query.pagination import part_end
+from stdlore.results.docs import Reading
+from stdlore.store.docset import Docset
+from stdlore.text import sentences, shorten
+
+
+class Window(NamedTuple):
+    start_index: int = 0
+    max_chars: int = 8000
+
+
+def read_entry(docset: Docset, target: Target, window: Window) -> Reading:
+    place = target.place
+    text = docset.text(place)
+    over = window.start_index == 0 and len(text) > window.max_chars
+    contents = short_outline(docset, place, window.max_chars // 8) if over else None
+    note = sentences(target.note, _scattered_members(docset, target))
+    return _of_target(docset, target, text, window, note, contents)
+
+
+def read_outline(docset: Docset, target: Target, window: Window) -> Reading:
+    return _of_target(docset, target, outline(docset, target.place, target.name), window, target.note)
+
+
+def read_page_list(docset: Docset, category: str | None, window: Window) -> Reading:
+    return _reading(docset, page_list(docset, category), window, title=f"Pages of {docset.label}", slug="")
+
+
+def _scattered_members(docset: Docset, target: Target) -> str | None:
+    """Most classes' methods are not nested under them, and the reader should know that there are more."""
+    place = target.place
+    if not target.name or place.kind != "class":
+        return None
+    members = (named.place for named in docset.members(target.name))
+    apart = sum(member.page != place.page or not place.start <= member.start < place.end for member in members)
+    return f"{apart} of its members are described elsewhere; `outline` lists them all." if apart else None
+
+
+def _of_target(
+    docset: Docset, target: Target, text: str, window: Window, note: str | None, contents: str | None = None
+) -> Reading:
+    place = target.place
+    named = target.name and target.anchor == target.name
+    return _reading(
+        docset,
+        text,
+        window._replace(max_chars=window.max_chars - len(contents or "")),
+        title=shorten(target.anchor if named else place.title, 200),
+        slug=place.slug,
+        anchor=target.anchor or None,
+        url=docset.url(place.page, target.anchor) or None,
+        note=note,
+        outline=contents,
+    )
+
+
+def _reading(docset: Docset, text: str, window: Window, **fields: str | None) -> Reading:
+    start = window.start_index
+    if start and start >= len(text):
+        raise UsageError(f"start_index {start} is past the end of this text ({len(text)} characters).", "Start at 0.")
+    end = part_end(text, start, window.max_chars)
+    whole = {"content": text[start:end], "char_count": len(text), "truncated": end < len(text)}
+    source = None if docset.source == PYTHON else docset.source
+    place = {"version": docset.version, "source": source, "next_start_index": end if end < len(text) else None}
+    return Reading.model_validate(fields | whole | place)

@@ -1,0 +1,1 @@
+"""The MCP front: arguments in, one library call, result out."""
