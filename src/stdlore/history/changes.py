@@ -4,9 +4,10 @@ import itertools
 import re
 
 from stdlore.history import prose
+from stdlore.history.additions import adds_itself
 from stdlore.history.dossier import Dossier
 from stdlore.history.entries import Documented
-from stdlore.history.records import Event, minor_of
+from stdlore.history.records import TYPESHED, Event, minor_of
 from stdlore.model import Note
 from stdlore.stubs import Symbol, records, typeshed, worlds
 from stdlore.versions import version_key
@@ -27,7 +28,7 @@ def _is_change(dossier: Dossier, entry: Documented, note: Note) -> bool:
     """An "added" or "removed" note with text of its own is about a parameter or a feature of the name."""
     if note.kind not in {"added", "changed", "removed"} or not note.version or not note.text:
         return False
-    return dossier.concerns_it(entry, note) and not dossier.adds_it(entry, note)
+    return dossier.concerns_it(entry, note) and not adds_itself(entry, note)
 
 
 def _event(entry: Documented, note: Note) -> Event:
@@ -79,7 +80,7 @@ def _unnoted(dossier: Dossier, symbol: Symbol, noted: list[Event]) -> list[Event
         gained, lost = _credit(noted, new, gained, "gained"), _credit(noted, new, lost, "lost")
         if gained or lost:
             text = " ".join(filter(None, [_sentence("Accepts", gained), _sentence("No longer accepts", lost)]))
-            events.append(Event("changed", new, text, dossier.stub_evidence, "", gained, lost))
+            events.append(Event("changed", new, text, TYPESHED, "", gained, lost))
     return events
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from stdlore.history import prose
 from stdlore.history.dossier import Dossier, is_tombstone
 from stdlore.history.entries import Documented
-from stdlore.history.records import Event, EventKind
+from stdlore.history.records import TYPESHED, Event, EventKind
 from stdlore.model import Note
 from stdlore.stubs import typeshed
 from stdlore.text import first_sentence, without_links
@@ -68,7 +68,7 @@ def _noted(dossier: Dossier, presence: Mapping[str, bool], removed: Event | None
                 if (known := next(same, None)) is None:
                     events.append(_dropped_by(newer, event) if newer else event)
                 elif not known.text and known.kind == event.kind:
-                    events[events.index(known)] = event._replace(removal=known.removal)
+                    events[events.index(known)] = known._replace(text=event.text, evidence=event.evidence)
         newer = entry
     return events
 
@@ -106,7 +106,7 @@ def _unnoted(dossier: Dossier, uses: list[Event]) -> Event | None:
     kind = "soft-deprecated" if "soft deprecated" in told.lower() else "deprecated"
     if notices:
         return Event(kind, since, notices[-1].text, dossier.news.evidence(notices[-1]))
-    return Event(kind, since, first_sentence(told.strip()), dossier.stub_evidence, prose.planned_removal(told))
+    return Event(kind, since, first_sentence(told.strip()), TYPESHED, prose.planned_removal(told))
 
 
 def _before_removal(dossier: Dossier) -> Event | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from stdlore.store.docset import Docset, Place
 from stdlore.text import without_links
 
 _BULLET = re.compile(r"(?:-|\d+\.) ")
@@ -26,6 +27,14 @@ class Item:
         yield self
         if self.parent:
             yield from self.parent.lineage()
+
+
+def own_text(docset: Docset, section: Place) -> str:
+    """A section up to its first subsection."""
+    inner = (place.start for place in docset.descendants(section) if place.kind == "section")
+    return docset.span(
+        section.page, section.start, next(inner, section.end) if section.last > section.id else section.end
+    )
 
 
 def items_of(markdown: str) -> list[Item]:

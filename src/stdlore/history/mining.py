@@ -1,12 +1,13 @@
 """Read which names What's New and the deprecation pages remove or deprecate."""
 
+import functools
 import re
 from collections.abc import Iterator
 
 from stdlore.history import prose
-from stdlore.history.items import Item, items_of
+from stdlore.history.items import Item, items_of, own_text
 from stdlore.store.docset import Docset, Place
-from stdlore.stubs import typeshed
+from stdlore.stubs import Symbol, typeshed
 from stdlore.stubs.records import Row
 from stdlore.text import shorten
 from stdlore.versions import version_key
@@ -31,8 +32,10 @@ def mine_notices(docset: Docset) -> dict[str, list[Row]]:
     """Rows of `Notice`, by the full name that each mentions."""
     notices: dict[str, list[Row]] = {}
     for section, kind, version in _sections(docset):
-        for item in items_of(_own_text(docset, section)):
+        for item in items_of(own_text(docset, section)):
             for name, is_subject in _mentions(item, section.title, version if kind == "removed" else "").items():
+                if not is_subject and kind != "removed":
+                    continue
                 row = kind, version, is_subject, _statement(item), *_advice(item, name), section.slug, section.anchor
                 notices.setdefault(name, []).append(row)
     return notices
@@ -76,11 +79,6 @@ def _topic(section: Place, version: str, inherited: tuple[str, str], page: Place
     if section.parent != page.id:
         return inherited
     return ("removed", version) if "remov" in title else ("deprecated", version) if "deprecat" in title else None
-
-
-def _own_text(docset: Docset, section: Place) -> str:
-    end = docset.place(section.id + 1).start if section.last > section.id else section.end
-    return docset.span(section.page, section.start, end)
 
 
 def _mentions(item: Item, title: str, removed_in: str) -> dict[str, bool]:
@@ -152,9 +150,15 @@ def _resolve(written: str, scopes: list[str]) -> list[str]:
         return direct
     if "." in written or not written.islower():
         return []
-    modules = filter(None, map(stubs.module, scopes))
-    classes = ((f"{module.name}.{name}", cls) for module in modules for name, cls in module.members().items())
-    return [f"{name}.{written}" for name, cls in classes if cls.kind == "class" and cls.member(written)]
+    return [f"{name}.{written}" for scope in scopes for name, cls in _classes(scope).items() if cls.member(written)]
+
+
+@functools.cache
+def _classes(scope: str) -> dict[str, Symbol]:
+    module = typeshed().module(scope)
+    named = (name for name in module.member_names() if not name.isupper() and name[0] != "_") if module else ()
+    members = {f"{scope}.{name}": module and module.member(name) for name in named}
+    return {name: member for name, member in members.items() if member and member.kind == "class"}
 
 
 def _lost_names(written: str, scopes: list[str], text: str) -> list[str]:
@@ -173,6 +177,13 @@ def _lost_names(written: str, scopes: list[str], text: str) -> list[str]:
     ]
 
 
+def _heirs(item: Item) -> str:
+    """A list of removed names may be followed by "Use these instead:" and a second list."""
+    siblings = item.parent.children if item.parent else []
+    heirs = [sibling for sibling in siblings if sibling.lead != item.lead and sibling.lead.endswith("instead:")]
+    return f"{heirs[0].lead} {', '.join(heir.text for heir in heirs)}." if heirs else ""
+
+
 def _statement(item: Item) -> str:
     """The opening sentence of the nearest item that is more than a list of names."""
     if _is_pairing(item) and re.fullmatch(r"\d\.\d+", item.cells[-1]):
@@ -188,7 +199,7 @@ def _advice(item: Item, name: str) -> tuple[str, str]:
         return f"Use {cell}." if cell.startswith("`") else "" if cell.startswith("*") else f"{cell}.", ""
     short = name.rpartition(".")[2]
     naming = [part for part in prose.sentences(item.text) if re.search(rf"[`.]{re.escape(short)}[(`]", part)]
-    own = prose.advice("\n".join(naming)) or prose.advice(item.text)
+    own = prose.advice("\n".join(naming)) or prose.advice(item.text) or _heirs(item)
     below = (child.text for child in item.children if not child.text.startswith("`"))
     around = (prose.advice(text) for text in (*below, item.parent.text if item.parent else ""))
     return own, next(filter(None, around), "")

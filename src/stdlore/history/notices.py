@@ -10,7 +10,7 @@ from stdlore.stubs import typeshed
 from stdlore.stubs.derived import derived
 from stdlore.stubs.records import Row
 
-_FORMAT = 1
+_FORMAT = 2
 
 
 class Notice(NamedTuple):
@@ -50,6 +50,10 @@ class Notices:
         subject = re.compile(rf"`(?:{re.escape(name.partition('.')[0])}|{re.escape(name)}(?:\(\))?)`")
         news = ((release, text) for release, text in self._patch_news if f"*{parameter}*" in text)
         return tuple(release for release, text in news if subject.search(text) and re.search(r"\b(?:new|[Aa]dd)", text))
+
+    def patches_naming(self, phrase: str) -> list[str]:
+        """The patch releases whose news has this phrase."""
+        return [release for release, text in self._patch_news if phrase in text]
 
 
 def notices_of(docsets: Sequence[Docset]) -> Notices:

@@ -14,7 +14,7 @@ _ADVISING = (
     r"(?i)\binstead\b(?! of)|\bin favou?r of\b|\b(?:replaced|superseded) (?:by|with)\b|\bto replace\b"
     r"|\breplacements?\b|\b(?:should|can|encouraged to) use\b|\brecommended\b|\bstill provides\b|\bimported directly\b"
 )
-_NAMES_A_CURE = r"`|PyPI|package|librar|replacement|in favou?r of|superseded"
+_NAMES_A_CURE = r"^[^,]{,60} instead\.$|`|PyPI|package|librar|replacement|in favou?r of|superseded"
 _ABOUT_ITSELF = r"(?i)(?:This|These|Use|Prefer|Deprecated in favou?r|In favou?r)\b"
 _ABOUT_A_USE = (
     r"^(?:\w+ing|Support|Methods|All `|It is deprecated to|The use of)|(?<!\*)\*\w+\*"

@@ -1,6 +1,6 @@
 """A name's history as typed records. `stdlore.history.timeline` builds them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -13,6 +13,10 @@ def minor_of(release: str) -> str:
     return ".".join(release.split(".")[:2])
 
 
+def backport_list(backports: Iterable[str]) -> str:
+    return ", ".join(f"late {release} releases" if release == minor_of(release) else release for release in backports)
+
+
 class Evidence(NamedTuple):
     """Where a fact was read: a place in a docset, or typeshed, which has no slug."""
 
@@ -20,6 +24,9 @@ class Evidence(NamedTuple):
     version: str = ""
     slug: str = ""
     anchor: str = ""
+
+
+TYPESHED = Evidence("typeshed")
 
 
 class Event(NamedTuple):
@@ -36,7 +43,7 @@ class Event(NamedTuple):
     lost: tuple[str, ...] = ()
     """Parameters."""
     backports: tuple[str, ...] = ()
-    """Patch releases of older versions that got it too."""
+    """Patch releases of older versions that got it too. A bare minor version stands for an undated one."""
     withdrawn: str = ""
     """For a deprecation: the version whose docs dropped it."""
 

@@ -10,7 +10,7 @@ from stdlore.history.dossier import Dossier
 from stdlore.history.entries import entries_of
 from stdlore.history.notices import notices_of
 from stdlore.history.presence import announced_removal, presence_of
-from stdlore.history.records import Event, Timeline, minor_of
+from stdlore.history.records import TYPESHED, Event, Timeline, minor_of
 from stdlore.store.docset import Docset
 from stdlore.stubs import typeshed, worlds
 from stdlore.versions import version_key
@@ -83,7 +83,7 @@ def _addition(dossier: Dossier, presence: Mapping[str, bool]) -> Event | None:
         return noted
     if inherited and minor_of(inherited.version) == first:
         return inherited._replace(text="")
-    return Event("added", first, "", dossier.stub_evidence)
+    return Event("added", first, "", TYPESHED)
 
 
 def _removal(dossier: Dossier, presence: Mapping[str, bool]) -> Event | None:
@@ -102,7 +102,7 @@ def _removal(dossier: Dossier, presence: Mapping[str, bool]) -> Event | None:
     for event in (announced, inherited):
         if event and event.version == gone:
             return event
-    return Event("removed", gone, "", dossier.stub_evidence) if gone else None
+    return Event("removed", gone, "", TYPESHED) if gone else None
 
 
 def _former_alias(dossier: Dossier) -> Timeline | None:

@@ -45,16 +45,22 @@ class Binder:
         """Candidates for `member`, in the order of the stubs."""
         if owner.kind != "module":
             return [name for ancestor in self.ancestry(owner) for name in ancestor.scope or ()]
-        parts = (name.rpartition(".") for name in self.shelf.module_names())
-        return self._global_names(owner.module) + [child for parent, _, child in parts if parent == owner.module]
+        return self._global_names(owner.module) + self.shelf.submodules(owner.module)
 
     def written(self, dotted: str, module: str, depth: int = 0) -> list[Definition]:
         """What a dotted name means where a stub wrote it."""
         head, *attributes = dotted.split(".")
         found = self._global(module, head, depth, public=False) or self._global("builtins", head, depth, public=True)
         for attribute in attributes:
-            found = [member for owner in found for member in self.member(owner, attribute, depth)]
+            owners = [owner for value in found for owner in self._holders(value, depth)]
+            found = [member for owner in owners for member in self.member(owner, attribute, depth)]
         return found
+
+    def _holders(self, definition: Definition, depth: int) -> list[Definition]:
+        """A value's attributes are those of its class, as in `sample = _inst.sample`."""
+        if definition.kind != "data" or not definition.type:
+            return [definition]
+        return narrow(self.written(definition.type, definition.module, depth + 1), definition.where)
 
     def ancestry(self, cls: Definition) -> list[Definition]:
         """The method resolution order. A base that is not a class, such as Any, appears as data."""

@@ -149,7 +149,7 @@ def _annotated(name: str, node: ast.AnnAssign) -> Row:
         return (name, "alias", target) if target else (name, "data")
     if node.value and annotation == "Final" and not isinstance(node.annotation, ast.Subscript):
         return _assigned(name, node.value)
-    if annotation == "ClassVar" and _plain_type(node.annotation) == "None" and not name.startswith("_"):
+    if annotation == "ClassVar" and ast.unparse(node.annotation) == "ClassVar[None]" and not name.startswith("_"):
         return name, "absent"  # How a stub takes back what a made-up base class gives.
     return name, "data", _plain_type(node.annotation), (), "", (), _item_type(node.annotation)
 

@@ -13,7 +13,7 @@ from stdlore.stubs.records import Scope
 from stdlore.stubs.worlds import Worlds
 from stdlore.versions import version_key
 
-_FORMAT = "3"
+_FORMAT = "4"
 _NOT_AT_RUNTIME = {"_typeshed", "typing_extensions"}
 _T = TypeVar("_T")
 
@@ -28,7 +28,13 @@ class Shelf:
         self.covered, self._modules = self._cached("-index", self._survey)
 
     def module_names(self) -> list[str]:
-        return [module for module in self._modules if self.is_real(module)]
+        return list(filter(self.is_real, self._modules))
+
+    def submodules(self, package: str) -> list[str]:
+        """The last names of its direct children."""
+        prefix = f"{package}."
+        children = (module.removeprefix(prefix) for module in self._modules if module.startswith(prefix))
+        return [child for child in children if "." not in child]
 
     def is_real(self, module: str) -> bool:
         return module in self._modules and module.partition(".")[0] not in _NOT_AT_RUNTIME

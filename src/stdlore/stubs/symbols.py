@@ -52,9 +52,12 @@ class Symbol:
             self._members[name] = Symbol(self._binder, found, self)
         return self._members[name]
 
+    def member_names(self) -> list[str]:
+        """What to try `member` on. Some are only the stub's own imports."""
+        return list(dict.fromkeys(name for owner in self.definitions for name in self._binder.member_names(owner)))
+
     def members(self) -> dict[str, "Symbol"]:
-        names = dict.fromkeys(name for owner in self.definitions for name in self._binder.member_names(owner))
-        return {name: member for name in names if (member := self.member(name))}
+        return {name: member for name in self.member_names() if (member := self.member(name))}
 
     def mro(self) -> list["Symbol"]:
         classes: dict[str, list[Definition]] = {}
@@ -151,7 +154,7 @@ class Symbol:
         classes: dict[str, list[Definition]] = {}
         unclear = 0
         for annotation, definition in written:
-            named = narrow(self._classes(annotation, definition.module), definition.where)
+            named = narrow(self._classes(annotation, definition), definition.where)
             unclear |= definition.where & ~union(named)
             for cls in named:
                 classes.setdefault(cls.name, []).append(cls)
@@ -160,12 +163,13 @@ class Symbol:
         distinct = {(cls.name, cls.where): cls for same in classes.values() for cls in same}
         return self._symbol(narrow(distinct.values(), ~unclear))
 
-    def _classes(self, annotation: str, module: str) -> list[Definition]:
-        named = (
-            self._owner.definitions
-            if annotation == "Self" and self._owner
-            else self._binder.written(annotation, module)
-        )
+    def _classes(self, annotation: str, definition: Definition) -> list[Definition]:
+        if annotation != "Self":
+            named = self._binder.written(annotation, definition.module)
+        elif self._owner and self._owner.kind == "class":
+            named = self._owner.definitions
+        else:  # A method under a module's name, such as tarfile.open.
+            named = self._binder.written(definition.path.rpartition(".")[0], definition.module)
         return [cls for cls in named if cls.kind == "class" and cls.name != "typing.Any"]
 
     def _symbol(self, definitions: list[Definition], owner: "Symbol | None" = None) -> "Symbol | None":

@@ -1,0 +1,164 @@
+"""`compare_versions`: what happened to a name between two versions, or in all of them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from stdlore.errors import NotFoundError
+from stdlore.history import differences, prose, status
+from stdlore.history.editions import compare_editions, text_fields
+from stdlore.history.entries import Documented, entries_of
+from stdlore.history.members import member_changes
+from stdlore.history.naming import meanings
+from stdlore.history.records import Event, Evidence, Timeline
+from stdlore.history.span import Span
+from stdlore.model import PYTHON
+from stdlore.query.locate import locate
+from stdlore.query.names import clean_name
+from stdlore.query.suggestions import near_names
+from stdlore.results.history import Change, Comparison, Happening
+from stdlore.store.docset import Docset
+from stdlore.stubs import typeshed
+from stdlore.text import code_span, printable, shorten
+from stdlore.versions import LATEST, minor_version, version_key
+
+_TIMELINE_CHARS = 3600
+_ANSWERS = {True: "yes", False: "no", None: "unknown"}
+
+
+def compare_versions(
+    docsets: Sequence[Docset], symbol: str, v1: str | None = None, v2: str | None = None
+) -> Comparison:
+    """`docsets` are those of one source, oldest first. With one version, the other is the newest."""
+    if docsets and docsets[-1].source != PYTHON:
+        return compare_editions(docsets, symbol, v1, v2)
+    span = _span(docsets, v1, v2)
+    if found := meanings(docsets, symbol):
+        return _compare(docsets, found[0], span, others=found[1:], is_whole=not (v1 or v2))
+    if any(locate(docset, symbol) for docset in reversed(docsets)):
+        return compare_editions(docsets, symbol, *(span if v1 or v2 else (None, None)))
+    near = ", ".join(map(code_span, near_names(docsets[-1], clean_name(symbol)))) if docsets else ""
+    raise NotFoundError(
+        f"Nothing called {code_span(shorten(printable(symbol), 100))} is in {_consulted(docsets)}.",
+        f"Near names: {near}." if near else "Give a full dotted name, such as `pathlib.Path.walk`.",
+    )
+
+
+def _span(docsets: Sequence[Docset], v1: str | None, v2: str | None) -> Span:
+    known = sorted({*typeshed().versions, *(docset.version for docset in docsets)}, key=version_key)
+    asked = [minor_version(version) for version in (v1, v2) if version]
+    newest = docsets[-1].version if docsets else known[-1]
+    ends = [newest if version == LATEST else version for version in asked]
+    if len(ends) == 1:
+        ends.append(newest if version_key(ends[0]) < version_key(newest) else known[0])
+    return Span(*sorted(ends or [known[0], known[-1]], key=version_key))
+
+
+def _compare(
+    docsets: Sequence[Docset], history: Timeline, span: Span, *, others: list[Timeline], is_whole: bool
+) -> Comparison:
+    change = span.verdict(history)
+    events = list(history.events) if is_whole else span.events(history)
+    stays = change in {"changed", "unchanged"}
+    has_members = stays and history.kind in {"module", "class", "exception"}
+    members = member_changes(docsets, history.name, span) if has_members else None
+    dated = {event.kind: event.version for event in (history.events if change == "absent" else events)}
+    notes = _notes(docsets, history, span, change, others)
+    return Comparison(
+        symbol=history.name,
+        v1=span.old,
+        v2=span.new,
+        change="changed" if members else change,
+        new_in=dated.get("added"),
+        removed_in=dated.get("removed"),
+        changed_in=max(
+            (event.version for event in events if event.kind in {"changed", "use-deprecated"}),
+            key=version_key,
+            default=None,
+        ),
+        deprecated_in=dated.get("deprecated") or dated.get("soft-deprecated") or None,
+        replacement=history.replacement if history.replacement and _needs_replacing(history) else None,
+        availability=history.availability or None,
+        note=" ".join(notes) or None,
+        exists=_presence(history, span) if is_whole else None,
+        timeline=[_happening(event, history, _TIMELINE_CHARS // len(events)) for event in events] or None,
+        members=members,
+        uri=_uri(history.place),
+        consulted=_consulted(docsets),
+        **(
+            _differences(docsets, history, span, with_text=not (is_whole or has_members)) if change == "changed" else {}
+        ),
+    )
+
+
+def _needs_replacing(history: Timeline) -> bool:
+    return not (history.deprecated and history.deprecated.withdrawn) or history.removed is not None
+
+
+def _presence(history: Timeline, span: Span) -> dict[str, Any]:
+    minors = range(version_key(span.old)[1], version_key(span.new)[1] + 1)
+    return {f"3.{minor}": _ANSWERS[history.exists(f"3.{minor}")] for minor in minors}
+
+
+def _happening(event: Event, history: Timeline, budget: int) -> Happening:
+    uri = _uri(event.evidence)
+    return Happening(
+        kind=event.kind,
+        version=event.version or None,
+        text=shorten(prose.plain(event.text), min(max(budget, 100), 400)) or None,
+        removal=event.removal or None,
+        backports=list(event.backports) or None,
+        evidence=event.evidence.source,
+        uri=uri if history.place is None or event.evidence.anchor != history.place.anchor else None,
+    )
+
+
+def _notes(
+    docsets: Sequence[Docset], history: Timeline, span: Span, change: Change, others: list[Timeline]
+) -> list[str]:
+    """What the verdict and the events leave unsaid."""
+    notes: list[str | None] = []
+    if change == "unknown":
+        silent = " or ".join(version for version in dict.fromkeys(span) if history.exists(version) is None)
+        notes.append(f"The evidence does not say whether {silent} has it.")
+    elif change != "absent" and history.exists(span.new):
+        withdrawn = history.deprecated and history.deprecated.withdrawn
+        if withdrawn or history.removed or history.deprecated not in span.events(history):
+            notes.append(status.decline(history, span.old if withdrawn else span.new))
+        documented = docsets[-1].version if docsets else None
+        if documented is None:
+            notes.append("No docset is built, so changes of behaviour are not known.")
+        elif version_key(documented) < version_key(span.new):
+            notes.append(f"No docset is newer than {documented}, so later changes of behaviour are not known.")
+    if others:
+        notes.append(f"Others of this name: {', '.join(code_span(other.name) for other in others[:6])}.")
+    return [note for note in notes if note]
+
+
+def _differences(docsets: Sequence[Docset], history: Timeline, span: Span, *, with_text: bool) -> dict[str, Any]:
+    symbol = typeshed().find(history.name)
+    entries = entries_of([docset for docset in docsets if docset.version in span], history.name, symbol)
+    signatures = [entry.signatures for entry in entries]
+    if any(event.gained or event.lost for event in span.events(history)) and not _differ(signatures) and symbol:
+        short = history.name.rpartition(".")[2]
+        signatures = [[short + signature for signature in symbol.signatures(version)] for version in span]
+    fields = text_fields(*map(_text, entries)) if with_text and len(entries) == 2 else {}
+    if _differ(signatures):
+        fields["signature_delta"] = differences.signature_delta(dict(zip(span, signatures, strict=True)))
+    return fields
+
+
+def _differ(signatures: list[list[str]]) -> bool:
+    return len(signatures) == 2 and all(signatures) and differences.signatures_differ(*signatures)
+
+
+def _text(entry: Documented) -> str:
+    return entry.docset.text(entry.named.place)
+
+
+def _uri(evidence: Evidence | None) -> str | None:
+    return f"{evidence.slug}#{evidence.anchor}".rstrip("#") if evidence and evidence.slug else None
+
+
+def _consulted(docsets: Sequence[Docset]) -> str:
+    stubs = f"typeshed for {typeshed().versions[0]}-{typeshed().versions[-1]}"
+    return f"the {', '.join(docset.version for docset in docsets)} docs and {stubs}" if docsets else stubs

@@ -1,0 +1,152 @@
+"""`whatsnew_for_version`: a What's New page as sections, by kind and by module."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from stdlore.errors import NotFoundError, StoreError, UsageError
+from stdlore.history import prose
+from stdlore.history.items import own_text
+from stdlore.query.pagination import part_end
+from stdlore.results.history import NewsKind, NewsSection, WhatsNew
+from stdlore.store.docset import Docset, Place
+from stdlore.text import printable, shorten
+from stdlore.versions import LATEST, minor_version
+
+MAX_SECTIONS = 50
+_REPLY_BYTES = 8800
+_PART_CHARS = 7000
+# The first match wins, in the headings from the innermost outwards.
+_KINDS: dict[NewsKind, str] = {
+    "deprecation": r"deprecat|pending removal",
+    "removal": r"^remov|removals$",
+    "performance": r"^optimi[sz]ations|^faster|performance|\bjit\b|inlining",
+    "new_module": r"^new modules",
+    "syntax": r"synta[xc]|literals|f-strings|pattern matching|parenthes|\bexcept\b|operator|statement|expression",
+    "new_feature": r"^new features|improved modules|other language changes|^pep \d",
+}
+_BY_TOP_HEADING = ("deprecation", "removal", "performance", "new_module")
+
+
+def whatsnew_for_version(
+    docsets: Sequence[Docset],
+    version: str,
+    kind: str | None = None,
+    module: str | None = None,
+    start_index: int = 0,
+    max_sections: int = 20,
+) -> WhatsNew:
+    if kind and kind not in get_args(NewsKind):
+        raise UsageError(f"{kind[:40]!r} is not a kind of news.", f"The kinds are {', '.join(get_args(NewsKind))}.")
+    docset, page = _page(docsets, version)
+    module = shorten(printable(module or ""), 100).strip("` ")
+    sections = list(_sections(docset, page, kind, module))
+    start = max(start_index, 0)
+    shown = _fitting(sections[start : start + min(max(max_sections, 1), MAX_SECTIONS)])
+    rest = sections[start + len(shown) :]
+    return WhatsNew(
+        version=page.slug.rpartition("/")[2],
+        slug=page.slug,
+        docs_version=docset.version,
+        sections=shown,
+        total_sections=len(sections),
+        next_start_index=start + len(shown) if rest else None,
+        note=_preview(rest) if shown else _nothing(len(sections), kind, module),
+    )
+
+
+def _page(docsets: Sequence[Docset], version: str) -> tuple[Docset, Place]:
+    """From the newest docset, which has the latest corrections and removal plans."""
+    if not docsets:
+        raise StoreError("No Python docset is built.", "Run `stdlore build-index`.")
+    minor = minor_version(version)
+    minor = docsets[-1].version if minor == LATEST else minor
+    for docset in reversed(docsets):
+        if page := docset.page(f"whatsnew/{minor}"):
+            return docset, page
+    raise NotFoundError(
+        f"No docset has What's New in {minor}; the newest is {docsets[-1].label}.",
+        f"If that version exists, run `stdlore build-index --versions {minor}`.",
+    )
+
+
+def _sections(docset: Docset, page: Place, wanted: str | None, module: str) -> Iterator[NewsSection]:
+    headings: dict[int | None, list[str]] = {page.id: []}
+    for place in (place for place in docset.descendants(page) if place.kind == "section"):
+        path = headings[place.id] = [*headings.get(place.parent, []), place.title]
+        kind = _kind(path)
+        if wanted and wanted != kind:
+            continue
+        body = prose.without_credits(own_text(docset, place).partition("\n")[2]).strip()
+        if module and not any(_names(title, module) for title in path):
+            body = "\n".join(
+                block for block in _blocks(body) if re.search(rf"`@?{re.escape(module)}[`.]", block)
+            ).strip()
+        parts = list(_parts(body))
+        for number, part in enumerate(parts, 1):
+            title = " > ".join(path) + (f" (part {number} of {len(parts)})" if parts[1:] else "")
+            yield NewsSection(title=title, anchor=place.anchor, kind=kind, body=part)
+
+
+def _kind(headings: list[str]) -> NewsKind:
+    titles = [heading.lower() for heading in headings]
+    if "c api" in titles[0]:
+        return "other"
+    matches = [next((kind for kind, words in _KINDS.items() if re.search(words, title)), None) for title in titles]
+    if matches[0] in _BY_TOP_HEADING or "improved modules" in titles[0]:
+        return matches[0] or "other"
+    return (
+        "syntax"
+        if "syntax" in matches and "error" not in "".join(titles)
+        else next(filter(None, reversed(matches)), "other")
+    )
+
+
+def _names(title: str, module: str) -> bool:
+    """Whether a heading is a list of modules with this one, or a part of it, among them."""
+    names = re.split(r",? and |, ", title)
+    return any(f"{name}.".startswith(f"{module}.") for name in names)
+
+
+def _blocks(body: str) -> list[str]:
+    """Each top-level bullet or paragraph, with all that is indented under it."""
+    blocks: list[str] = []
+    in_code = False
+    for line in body.splitlines():
+        if not blocks or not (in_code or line[:1] in {"", " "} or line.startswith(("```", "|"))):
+            blocks.append(line)
+        else:
+            blocks[-1] += f"\n{line}"
+        in_code ^= line.startswith("```")
+    return blocks
+
+
+def _parts(body: str) -> Iterator[str]:
+    start = 0
+    while start < len(body):
+        end = part_end(body, start, _PART_CHARS)
+        yield body[start:end].strip("\n")
+        start = end
+
+
+def _fitting(sections: list[NewsSection]) -> list[NewsSection]:
+    """As many whole sections as the reply holds, and at least one."""
+    size = 0
+    for count, section in enumerate(sections):
+        size += len(json.dumps(section.to_dict()))
+        if count and size > _REPLY_BYTES:
+            return sections[:count]
+    return sections
+
+
+def _preview(rest: list[NewsSection]) -> str | None:
+    titles = dict.fromkeys(section.title.rpartition(" > ")[2] for section in rest)
+    return shorten(f"Still to come: {'; '.join(titles)}.", 500) if rest else None
+
+
+def _nothing(total: int, kind: str | None, module: str) -> str:
+    if total:
+        return f"There are only {total} sections; start_index counts from 0."
+    about = f" about {module}" if module else ""
+    return f"The page has no {f'{kind} ' if kind else ''}section{about}."

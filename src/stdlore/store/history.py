@@ -1,0 +1,24 @@
+"""Queries on version notes across entries."""
+
+from stdlore.store.docset import Docset, Place
+
+_NOTED = "FROM names n JOIN notes v ON v.entry = n.entry WHERE n.role GLOB 'py:*'"
+
+
+def noted_members(docset: Docset, owner: str) -> list[tuple[str, str, str]]:
+    """The name, version and removal version of each note on a Python name below `owner`."""
+    sql = f"SELECT n.text, v.version, v.removal {_NOTED} AND n.text > ? AND n.text < ?"
+    return docset.rows(sql, f"{owner}.", f"{owner}/")
+
+
+def dated_sections(docset: Docset, place: Place) -> list[tuple[str, str]]:
+    """The title and version of each section around an entry that is marked as added, the nearest first."""
+    sql = """SELECT e.title, v.version FROM notes v JOIN entries e ON e.id = v.entry
+        WHERE v.entry > ?1 AND v.entry < ?2 AND e.last >= ?2 AND e.kind = 'section' AND v.kind = 'added' AND v.text = ''
+        ORDER BY e.id DESC"""
+    return docset.rows(sql, place.page, place.id)
+
+
+def names_noting(docset: Docset, text: str) -> list[str]:
+    """The Python names that have a note with this text in it."""
+    return [name for (name,) in docset.rows(f"SELECT DISTINCT n.text {_NOTED} AND instr(v.text, ?)", text)]
