@@ -15,6 +15,7 @@ from stdlore.history.check.targets import Targets
 from stdlore.history.records import minor_of
 from stdlore.versions import version_key
 
+_SETUPTOOLS = re.compile(r"(?:import|from) setuptools\b")
 _IGNORE = re.compile(r"#\s*stdlore:\s*ignore\b")
 
 
@@ -35,6 +36,8 @@ def asked_targets(span: Span) -> Targets:
 def analyse(stdlib: Stdlib, span: Span, source: str, local_modules: frozenset[str] = frozenset()) -> list[Found]:
     parsed = parse(source)
     flow = Flow(targets.of_versions(stdlib.versions), asked_targets(span))
+    if "setuptools" in local_modules or ("setuptools" in source and _SETUPTOOLS.search(source)):
+        local_modules |= {"distutils"}  # It brings its own copy.
     walker = ModuleWalker(stdlib, flow, parsed.lines, local_modules)
     try:
         walker.walk(parsed.tree)
@@ -44,6 +47,10 @@ def analyse(stdlib: Stdlib, span: Span, source: str, local_modules: frozenset[st
     found = [_locate(seen, parsed.lines, span) for seen in kept if not _is_ignored(seen, parsed.lines)]
     found += _too_new(parsed, walker)
     return sorted({each for each in found if each.affected})
+
+
+def unreadable(error: UnreadableError) -> Found:
+    return Found(error.line, error.column, "error", targets.ALL, Advice("source", f"Not checked: {error.reason}."))
 
 
 def _locate(seen: Observation, lines: list[str], span: Span) -> Found:

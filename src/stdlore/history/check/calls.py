@@ -3,6 +3,7 @@
 import ast
 from typing import NamedTuple
 
+from stdlore.history.check.stdlib import Api
 from stdlore.history.check.values import Value
 from stdlore.stubs import records
 from stdlore.stubs.records import Definition
@@ -28,7 +29,15 @@ class Mismatch(NamedTuple):
     parameter: str = ""
 
 
-def mismatches(call: Call, overload: Definition) -> list[Mismatch]:
+def mismatches(call: Call, api: Api) -> list[list[Mismatch]]:
+    """For each overload."""
+    shape = len(call.positional), call.is_open, *call.keywords
+    if shape not in api.shapes:
+        api.shapes[shape] = [_mismatches(call, overload) for overload in api.overloads]
+    return api.shapes[shape]
+
+
+def _mismatches(call: Call, overload: Definition) -> list[Mismatch]:
     kinds = {name: kind for name, kind, _ in overload.arguments}
     slots = [name for name, kind in kinds.items() if kind in _POSITIONAL]
     found = []
@@ -45,7 +54,7 @@ def mismatches(call: Call, overload: Definition) -> list[Mismatch]:
 
 def bind(call: Call, overloads: list[Definition]) -> dict[str, Value]:
     """The arguments by the names of their parameters, under every name that an overload gives them."""
-    bound = dict(call.keywords)
+    bound = call.keywords | ({} if overloads else {str(index): value for index, value in enumerate(call.positional)})
     for overload in overloads:
         slots = (name for name, kind, _ in overload.arguments if kind in _POSITIONAL or kind == records.VARIADIC)
         bound.update(zip(slots, call.positional, strict=False))

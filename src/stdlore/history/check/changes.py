@@ -96,6 +96,11 @@ CHANGES = {
         "typing.TypedDict", "3.13", "forbidden", "Making a TypedDict from keyword arguments was removed in 3.13.",
         "the class syntax, or a dict of fields", "library/typing#typing.TypedDict",
     ),
+    "named-placeholders": Change(
+        "sqlite3.Cursor.execute", "3.14", "forbidden",
+        "From 3.14, named placeholders with a sequence of parameters raise ProgrammingError.",
+        "a dict, or ? placeholders", "library/sqlite3#sqlite3.Cursor.execute",
+    ),
     "legacy-finder": Change(
         "sys.meta_path", "3.12", "differs", "From 3.12, imports skip a finder that has `find_module` but no `find_spec`.",
         "find_spec()", "library/sys#sys.meta_path",

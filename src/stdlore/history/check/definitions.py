@@ -81,10 +81,9 @@ class ModuleWalker(Walker):
         return None if name.partition(".")[0] in self._local_modules else self.judge.module(node, name)
 
     def _import_all(self, module: Api | None) -> None:
-        if module:
+        self.has_unknown_names |= module is None
+        if module and module not in self.starred:
             self.starred.append(module)
-        else:
-            self.has_unknown_names = True
 
     def walk_AnnAssign(self, node: ast.AnnAssign) -> None:
         declared = self._annotation(node.annotation, is_evaluated=not self.scope.is_deferred)

@@ -9,6 +9,7 @@ from stdlore.history.check.targets import Targets
 from stdlore.history.records import Event, Timeline, minor_of
 from stdlore.history.timeline import timeline
 from stdlore.store.docset import Docset
+from stdlore.stubs import worlds
 from stdlore.text import shorten, without_links
 from stdlore.versions import version_key
 
@@ -53,9 +54,7 @@ def read_record(docsets: Sequence[Docset], name: str) -> Record:
         else "",
         removal=removal,
         replacement=quote(history.replacement),
-        changes=tuple(
-            event for event in history.events if event.kind in {"changed", "use-deprecated"} and event.version
-        ),
+        changes=tuple(filter(_is_recent_change, history.events)),
         slug=place.slug if place else "",
         anchor=place.anchor if place else "",
     )
@@ -65,6 +64,12 @@ def quote(markdown: str) -> str:
     """The docs' words, on one line and without their examples."""
     prose = without_links(markdown).partition("```")[0]
     return shorten(" ".join(prose.split()), _LONGEST_QUOTE)
+
+
+def _is_recent_change(event: Event) -> bool:
+    """A deprecation lasts. A change from before the versions that can be checked is no news."""
+    is_recent = version_key(event.version) >= version_key(worlds.VERSIONS[0])
+    return (event.kind == "changed" and is_recent) or (event.kind == "use-deprecated" and bool(event.version))
 
 
 def _patches(history: Timeline) -> dict[str, tuple[str, ...]]:

@@ -108,7 +108,7 @@ class Evaluator:
         value = self.scope.lookup(node.id)
         if value is not UNBOUND:
             return value
-        if holder := next((module for module in self.starred if _exports(module, node.id)), None):
+        if self.starred and (holder := next((module for module in self.starred if _exports(module, node.id)), None)):
             member = self.judge.member(node, holder, node.id, "NameError", is_exact=False)
             return member and guards.variable(member)
         if self.has_unknown_names:
@@ -162,7 +162,8 @@ class Evaluator:
                 self.scope.bind(name, None)
 
     def _super(self, *_: object) -> Value:
-        return LocalInstance(LocalClass(self.enclosing_class.lineage)) if self.enclosing_class else None
+        cls = self.enclosing_class
+        return LocalInstance(LocalClass(cls.lineage, overridden=cls.members)) if cls else None
 
     def _subscript(self, node: ast.Subscript) -> Value:
         value, index = self.evaluate(node.value), self._index(node)

@@ -1,6 +1,7 @@
 """Tests of the version and the platform, worked out for every interpreter at once."""
 
 import ast
+import functools
 import operator
 import re
 from collections.abc import Callable, Sequence
@@ -34,10 +35,12 @@ VARIABLES = {
     "sys.hexversion": _reading(lambda it: int.from_bytes([*it.release, 0xF0])),
     "sys.version": _reading(lambda it: ".".join(map(str, it.release)) + " (main)"),
     "sys.platform": _reading(lambda it: it.platform),
+    "sys.implementation.name": _reading(lambda _: "cpython"),
     "os.name": _reading(lambda it: "nt" if it.platform == "win32" else "posix"),
 }
 FUNCTIONS = {
     "platform.system": _reading(lambda it: "Windows" if it.platform == "win32" else it.platform.title()),
+    "platform.python_implementation": _reading(lambda _: "CPython"),
     "platform.python_version": _reading(lambda it: ".".join(map(str, it.release))),
     "platform.python_version_tuple": _reading(lambda it: tuple(map(str, it.release))),
 }
@@ -59,6 +62,7 @@ _FLAG_NAME = re.compile(
 )
 
 
+@functools.lru_cache(maxsize=4096)
 def unknown(name: str) -> Value:
     """The value of a name from elsewhere. One like PY311 or HAS_ZSTD is a guard, whatever it holds."""
     return OPAQUE if _FLAG_NAME.search(name) else None

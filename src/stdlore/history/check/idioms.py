@@ -50,6 +50,9 @@ class Idioms:
                 self._found("keyword-typed-dict", call.node)
         elif isinstance(callee, Method) and callee.api.name == "str.format":
             self._format_method(literal(callee.receiver), call)
+        elif is_named(callee, "sqlite3.Connection.execute", "sqlite3.Cursor.execute"):
+            if patterns.has_named_placeholder(literal(call.argument(0))) and is_a(call.argument(1), "typing.Sequence"):
+                self._found("named-placeholders", call.node)
         elif isinstance(callee, LocalClass) and _is_direct_path(callee):
             self._found("path-subclass", call.node)
         if (

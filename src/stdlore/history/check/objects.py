@@ -39,11 +39,14 @@ class Objects:
         self._stdlib = stdlib
         self._flow = flow
         self._judge = judge
+        self._classes: dict[str, Api | None] = {}
 
     def make(self, builtin: str, value: object = NO_LITERAL, item: Value = None) -> Value:
         """An instance of a built-in class."""
-        cls = self._stdlib.builtins.member(builtin)
-        return Instance(cls or self._stdlib.builtins, bool(cls), value, item)
+        if builtin not in self._classes:
+            self._classes[builtin] = self._stdlib.builtins.member(builtin)
+        cls = self._classes[builtin]
+        return Instance(cls or self._stdlib.builtins, cls is not None, value, item)
 
     def generator(self, item: Value) -> Value:
         types = self._stdlib.module("types")
@@ -51,6 +54,10 @@ class Objects:
         return Instance(cls, item=item) if cls else None
 
     def attribute(self, node: Node, owner: Value, name: str) -> Value:
+        if owner is None:
+            return guards.unknown(name)
+        if isinstance(owner, Api) and owner.is_data and (reading := guards.VARIABLES.get(f"{owner.name}.{name}")):
+            return reading
         match as_object(owner):
             case Instance(cls) as instance if cls.kind == "class":
                 return _taken(
@@ -62,7 +69,7 @@ class Objects:
                 return self._class_attribute(node, cls, name)
             case LocalInstance(cls) as instance:
                 own = cls.own(name)
-                return _taken(self._inherited(node, cls, name), instance) if own is UNBOUND else own
+                return _taken(self._inherited(node, cls, name), instance) if own is UNBOUND else _unless_descriptor(own)
             case LocalClass() as cls:
                 own = cls.own(name)
                 inherited = _seen(self._inherited(node, cls, name)) if own is UNBOUND else None
@@ -153,7 +160,7 @@ class Objects:
         return result._replace(is_exact=False) if isinstance(result, Instance) else None
 
     def _class_attribute(self, node: Node, cls: Api, name: str) -> Value:
-        if not cls.member(name) and cls.metaclass and cls.metaclass.member(name):
+        if not cls.member(name) and cls.metaclass_has(name):
             return None
         return _seen(self._judge.member(node, cls, name, "AttributeError", is_exact=not cls.is_vague))
 
@@ -161,7 +168,9 @@ class Objects:
         holders = [(base, member) for base in cls.stdlib_bases if (member := base.member(name))]
         if not holders:
             return None
-        base, _ = max(holders, key=lambda holder: holder[1].present.bit_count())
+        base, member = max(holders, key=lambda holder: holder[1].present.bit_count())
+        if name in cls.overridden and not name.startswith("__"):
+            return member  # A hook that passes the call on is called only by the versions that have it.
         return self._judge.member(node, base, name, "AttributeError", is_exact=False)
 
     def _call_api(self, api: Api, call: Call, *, is_exact: bool) -> Value:
@@ -172,6 +181,8 @@ class Objects:
             return guards.OPAQUE
         if api.kind == "class":
             return None if api.is_vague else Instance(api, True)
+        if not call.positional and not call.keywords:
+            fitting = _earliest(api, fitting)
         cls = api.result(fitting or tuple(range(len(api.overloads)))) if api.overloads else None
         item = Instance(api.item_class) if api.item_class else None
         result = Instance(cls, cls.qualified in _PLAIN_RESULTS or _is_concrete(cls, api), item=item) if cls else None
@@ -188,9 +199,26 @@ def _taken(member: Api | None, receiver: Value) -> Value:
     return as_object(member)
 
 
+def _unless_descriptor(member: Value) -> Value:
+    """What a descriptor, such as `property(getter)`, gives is not the descriptor."""
+    if isinstance(member, LocalInstance):
+        return member if member.cls.own("__get__") is UNBOUND and not is_a(member, "builtins.property") else None
+    return None if isinstance(member, Instance) and member.cls.member("__get__") else member
+
+
 def _is_unbound(method: Api) -> bool:
     """`random.shuffle` is a method too, but of a hidden instance."""
     return bool(method.owner and method.owner.kind == "class")
+
+
+def _earliest(api: Api, fitting: tuple[int, ...]) -> tuple[int, ...]:
+    """With no arguments to tell overloads apart, the first in each version is the one."""
+    taken, chosen = 0, []
+    for index in fitting:
+        if api.overloads[index].where & ~taken:
+            chosen.append(index)
+        taken |= api.overloads[index].where
+    return tuple(chosen)
 
 
 def _is_concrete(result: Api, function: Api) -> bool:

@@ -1,4 +1,4 @@
-"""Regular expressions and format specifications that only some versions accept."""
+"""Regular expressions, format specifications and SQL that only some versions accept."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ _REGEX_TOKEN = re.compile(
 )
 _VERBOSE_FILLER = re.compile(r"(?s)(\\.|\[\^?\]?(?:\\.|[^\]\\])*\]?)|\s+|#[^\n]*")
 _GLOBAL_FLAGS = re.compile(r"\(\?[aiLmsux]+\)")
+_SQL_TOKEN = re.compile(r"""(?s)'[^']*'?|"[^"]*"?|--[^\n]*|/\*.*?(?:\*/|\Z)|(:[A-Za-z_])""")
 _SPECIFICATION = re.compile(r"(?s)(?:.?[<>=^])?[-+ ]?(z?)#?\d*[,_]?(?:\.\d*([,_]?))?[eEfFgG%]?")
 
 
@@ -33,3 +34,7 @@ def specification_features(specification: str) -> Iterator[str]:
             yield "negative-zero"
         if match[2]:
             yield "fraction-grouping"
+
+
+def has_named_placeholder(sql: object) -> bool:
+    return isinstance(sql, str) and any(_SQL_TOKEN.findall(sql))

@@ -1,6 +1,6 @@
 """Gather what was found in each source into one result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from stdlore.history.check import targets
@@ -8,6 +8,7 @@ from stdlore.history.check.analysis import Found, asked_targets
 from stdlore.history.check.span import Span
 from stdlore.results.check import CheckReport, Finding
 from stdlore.store.docset import Docset
+from stdlore.stubs import typeshed
 from stdlore.text import printable
 from stdlore.versions import version_key
 
@@ -21,9 +22,7 @@ class Checked(NamedTuple):
     found: list[Found]
 
 
-def build_report(
-    docsets: Sequence[Docset], span: Span, covered: Sequence[str], sources: list[Checked], *, is_reply: bool
-) -> CheckReport:
+def build_report(docsets: Sequence[Docset], span: Span, sources: list[Checked], *, is_reply: bool) -> CheckReport:
     """A tool's reply tells each finding once and keeps to a budget. Elsewhere only notes are told once."""
     asked = asked_targets(span)
     groups: dict[object, list[tuple[str | None, Found]]] = {}
@@ -35,7 +34,7 @@ def build_report(
             )
     findings = [_finding(group, asked, docsets) for group in groups.values()]
     kept = _within_budget(findings) if is_reply else findings
-    lowest, highest = _limits([each for _, found in sources for each in found if each.severity == "error"], covered)
+    lowest, highest = _limits([each for _, found in sources for each in found if each.severity == "error"])
     severities = [
         each.severity
         for group in groups.values()
@@ -95,16 +94,15 @@ def _within_budget(findings: list[Finding]) -> list[Finding]:
     return sorted(kept, key=lambda finding: (finding.line, finding.column))
 
 
-def _limits(errors: Iterable[Found], covered: Sequence[str]) -> tuple[str, str | None]:
+def _limits(errors: list[Found]) -> tuple[str | None, str | None]:
     """The oldest release that has all that the code uses, and the last version before any of it is gone."""
-    lowest, ends = covered[0], []
-    for error in errors:
-        failing = targets.versions(error.affected)
-        if error.needs:
-            lowest = max(lowest, error.needs, key=version_key)
-        elif failing[0] in covered[1:] and failing[-1] == covered[-1]:
-            ends.append(covered[covered.index(failing[0]) - 1])
-    return lowest, min(ends, key=version_key, default=None)
+    covered = typeshed().versions
+    lowest = max([covered[0], *(error.needs for error in errors)], key=version_key)
+    starts = [targets.versions(error.affected)[0] for error in errors if not error.needs]
+    end = min(map(covered.index, starts), default=None)
+    if end == 0:
+        return None, None  # It runs nowhere until that error is put right.
+    return lowest, covered[end - 1] if end else None
 
 
 def _consulted(docsets: Sequence[Docset]) -> str:

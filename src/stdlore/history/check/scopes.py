@@ -32,7 +32,7 @@ class Scope:
 
     def bind(self, name: str, value: Value) -> None:
         if not self._undo:
-            self._settled[name] = join(self._settled.get(name, UNBOUND), value)
+            self._settled[name] = join(self._settled[name], value) if name in self._settled else value
         elif name not in self._undo[-1]:
             self._undo[-1][name] = self.current.get(name, UNBOUND)
         self.current[name] = self.ever[name] = value

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stdlore.errors import UsageError
+from stdlore.stubs import typeshed
 from stdlore.versions import DEFAULT_VERSIONS, LATEST, minor_version, version_key
 
 _RANGE = re.compile(r"(.*?\d)\s*(?:-|–|\.\.+|to|,)\s*((?:py\w*\s*)?\d.*|latest)")
@@ -20,8 +21,9 @@ class Span(NamedTuple):
     note: str = ""
 
 
-def choose_span(python: str | None, requires_python: str | None, covered: Sequence[str], built: Sequence[str]) -> Span:
-    """What the user asked for, else what the project supports, clipped to the `covered` versions."""
+def choose_span(python: str | None, requires_python: str | None, built: Sequence[str]) -> Span:
+    """What the user asked for, else what the project supports, clipped to the versions that the stubs cover."""
+    covered = typeshed().versions
     newest = max([DEFAULT_VERSIONS[-1], *(version for version in built if version in covered)], key=version_key)
     if written := (python or "").strip().lower():
         return _clip(_asked(written, newest), covered, written)

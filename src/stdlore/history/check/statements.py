@@ -53,7 +53,7 @@ class Walker(Evaluator):
         goes_on = True
         for node in body:
             self.flow.statement_line = node.lineno
-            if getattr(self, f"walk_{type(node).__name__}", self.children)(node) is False:
+            if getattr(self, "walk_" + type(node).__name__, self.children)(node) is False:
                 goes_on = False
         return goes_on
 

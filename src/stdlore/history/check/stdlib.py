@@ -2,15 +2,31 @@
 
 import functools
 from collections.abc import Sequence
+from typing import Any
 
 from stdlore.history.check import targets
 from stdlore.history.check.evidence import Record, read_record
 from stdlore.history.check.targets import Targets
+from stdlore.history.records import Event
 from stdlore.store.docset import Docset
 from stdlore.stubs import Symbol, typeshed
 from stdlore.stubs.records import Definition
 
 _VAGUE = {"builtins.object", "builtins.super", "typing.Any", "typing.NamedTuple", "typing.NewType"}
+
+_DIALECT = ("csv.Dialect.escapechar", "csv.Dialect.quotechar")
+_SHORTCUTS = {
+    "pathlib.Path.open": ("open",),
+    "io.open": ("open",),
+    "os.fdopen": ("open",),
+    "csv.reader": _DIALECT,
+    "csv.writer": _DIALECT,
+    "csv.DictWriter": _DIALECT,
+    "random.Random.randint": ("random.randrange",),
+    "random.Random.randrange": ("random.randrange",),
+    "random.Random.sample": ("random.sample",),
+    "random.Random.seed": ("random.seed",),
+}
 
 
 class Api:
@@ -20,6 +36,8 @@ class Api:
         self._stdlib = stdlib
         self._members: dict[str, Api] = {}
         self._results: dict[tuple[int, ...], Api | None] = {}
+        self.shapes: dict[tuple[object, ...], Any] = {}
+        """How calls of each shape match its overloads."""
         self.name = name.removeprefix("builtins.")
         self.symbol = symbol
         self.owner = owner
@@ -60,6 +78,17 @@ class Api:
         return self.symbol.overloads
 
     @functools.cached_property
+    def parameters(self) -> set[str]:
+        return {name for overload in self.overloads for name, *_ in overload.arguments}
+
+    @functools.cached_property
+    def changes(self) -> tuple[Event, ...]:
+        """Those of a shortcut are written under what it is a shortcut for."""
+        others = _SHORTCUTS.get(self.name) or _SHORTCUTS.get(self.qualified, ())
+        borrowed = (event for name in others for event in self._stdlib.record(name).changes)
+        return tuple({event.text: event for event in (*borrowed, *self.record.changes)}.values())
+
+    @functools.cached_property
     def flags(self) -> set[str]:
         return {flag for definition in self.symbol.definitions for flag in definition.flags}
 
@@ -78,10 +107,10 @@ class Api:
         hooks = (self.symbol.member("__getattribute__"), self.symbol.member("__setattr__"))
         return not self.symbol.is_open and all(not hook or hook.name.startswith("builtins.") for hook in hooks)
 
-    @functools.cached_property
-    def metaclass(self) -> "Api | None":
-        symbol = self.symbol.metaclass()
-        return Api(self._stdlib, symbol.name, symbol) if symbol else self._stdlib.builtins.member("type")
+    def metaclass_has(self, name: str) -> bool:
+        """The stubs do not say which classes are abstract."""
+        metaclasses = (self.symbol.metaclass(), typeshed().find("abc.ABCMeta"))
+        return any(metaclass.member(name) for metaclass in metaclasses if metaclass)
 
     @functools.cached_property
     def value_class(self) -> "Api | None":

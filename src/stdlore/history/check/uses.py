@@ -1,27 +1,25 @@
 """Judge one use of the standard library: an import, an attribute or a call."""
 
 import ast
-import functools
-import re
 
-from stdlore.history.check import calls, relevance, targets, wording
+from stdlore.history.check import calls, relevance, targets, unlisted, wording
 from stdlore.history.check.calls import Call, Mismatch
-from stdlore.history.check.flow import Flow, Node
+from stdlore.history.check.flow import Advice, Flow, Node
 from stdlore.history.check.relevance import Bearing, Use
 from stdlore.history.check.span import describe
 from stdlore.history.check.stdlib import Api, Stdlib
 from stdlore.history.check.targets import Targets
 
-# Their stubs leave out much of what the real packages hold.
-_SKETCHED = re.compile(r"(?:_|distutils|lib2to3|encodings|idlelib|test|turtledemo|pydoc_data|ensurepip)|.*\._")
+_MOST_STUDIED = 200
+"""How many unknown names of one source get a search of the real module, and a suggestion."""
 
 
 class Judge:
     def __init__(self, stdlib: Stdlib, flow: Flow, source: str) -> None:
         self._stdlib = stdlib
         self._flow = flow
-        self._words = functools.cache(lambda: frozenset(re.findall(r"\w+", source)))
-        self._suggestions: dict[tuple[str, str], str] = {}
+        self._vocabulary = relevance.Vocabulary(source)
+        self._unheard: dict[str, Advice | None] = {}
 
     def module(self, node: Node, name: str) -> Api | None:
         """Follow an import package by package, so that the first part that is missing takes the blame."""
@@ -42,7 +40,7 @@ class Judge:
     def member(self, node: Node, owner: Api, name: str, raises: str, *, is_exact: bool) -> Api | None:
         if found := owner.member(name):
             self._use(node, found, owner.present, raises)
-            if found.is_data and found.record.changes:
+            if found.is_data and found.changes:
                 self._remark(node, found, None)
         elif is_exact and owner.is_closed:
             self._unheard_of(node, owner, name, raises)
@@ -59,18 +57,20 @@ class Judge:
 
     def call(self, api: Api, call: Call, *, is_exact: bool) -> tuple[int, ...]:
         """Return the indexes of the overloads that fit."""
-        problems = [calls.mismatches(call, overload) for overload in api.overloads]
+        problems = calls.mismatches(call, api)
         fitting = tuple(index for index, found in enumerate(problems) if not found)
         if len(fitting) < len(problems):
             self._judge_arguments(api, call, problems, is_exact=is_exact)
         for keyword in call.keywords.keys() & api.record.patches.keys():
             self._require_keyword(api, call, keyword, targets.ALL)
         is_warned = self._warn_of_overloads(call.node, api, fitting)
-        if api.record.changes:
+        if api.changes:
             self._remark(call.node, api, call, is_warned=is_warned)
         return fitting
 
     def _use(self, node: Node, api: Api, within: Targets, raises: str) -> None:
+        if not self._flow.live & ~api.present and not api.record.deprecated:
+            return
         is_missing = self._require(node, api, f"`{api.name}`", api.present, within, raises)
         if api.record.deprecated and not is_missing and raises not in self._flow.caught:
             self._warn_of_name(node, api)
@@ -93,16 +93,21 @@ class Judge:
         return bool(failing & self._flow.asked)
 
     def _unheard_of(self, node: Node, owner: Api, name: str, raises: str) -> None:
-        if name.startswith("_") or _SKETCHED.match(owner.name) or not self._flow.live & owner.present:
-            return
         dotted = f"{owner.name}.{wording.clipped(name)}"
-        if self._long_gone(node, dotted, raises):
+        if not self._flow.live & owner.present or self._long_gone(node, dotted, raises):
             return
-        if (owner.name, name) not in self._suggestions:
-            self._suggestions[owner.name, name] = wording.nearest_member(owner, name, self._flow.asked)
+        if dotted not in self._unheard:
+            self._unheard[dotted] = self._deny(owner, name, dotted)
+        if advice := self._unheard[dotted]:
+            self._flow.fail(node, raises, owner.present, advice, attribute=name)
+
+    def _deny(self, owner: Api, name: str, dotted: str) -> Advice | None:
+        is_studied = len(self._unheard) < _MOST_STUDIED
+        if name.startswith("_") or (is_studied and unlisted.may_exist(owner, name)):
+            return None
         message = f"`{dotted}` does not exist in any of {describe(self._stdlib.versions)}."
-        advice = owner.record.advice(message, self._suggestions[owner.name, name])._replace(symbol=dotted)
-        self._flow.fail(node, raises, owner.present, advice, attribute=name)
+        nearest = wording.nearest_member(owner, name, self._flow.asked) if is_studied else ""
+        return owner.record.advice(message, nearest)._replace(symbol=dotted)
 
     def _long_gone(self, node: Node, name: str, raises: str) -> bool:
         """A name that the stubs have forgotten, but whose removal the docs record."""
@@ -153,14 +158,14 @@ class Judge:
 
     def _warn_of_name(self, node: Node, api: Api) -> None:
         record = api.record
-        if api.owner and api.owner.record.deprecated and not isinstance(node, ast.Import | ast.ImportFrom):
+        if api.owner and api.owner.record.deprecated:
             return
         advice = record.advice(wording.deprecation(api), record.replacement)
         self._flow.mention(node, "warning", targets.since(record.deprecated) & api.present, advice)
 
     def _warn_of_overloads(self, node: Node, api: Api, fitting: range | tuple[int, ...]) -> bool:
         """The stubs mark some ways of calling as deprecated. Return whether this call was warned of."""
-        marked = [index for index in fitting if api.overloads[index].deprecated]
+        marked = [index for index in fitting if _is_firm(api.overloads[index].deprecated)]
         if not marked or api.record.deprecated:
             return False
         affected = _where(api, marked) & ~_where(api, [index for index in fitting if index not in marked])
@@ -169,15 +174,21 @@ class Judge:
         return bool(affected)
 
     def _remark(self, node: Node, api: Api, call: Call | None, *, is_warned: bool = False) -> None:
-        for event in api.record.changes:
+        for event in api.changes:
             later, is_deprecation = targets.since(event.version), event.kind == "use-deprecated"
-            if not self._flow.live & self._flow.asked & later or (is_deprecation and is_warned):
+            if not self._flow.live & later or (is_deprecation and is_warned):
                 continue
-            bearing = relevance.weigh(event, Use(api, call, self._flow, self._words))
+            bearing = relevance.weigh(event, Use(api, call, self._flow, self._vocabulary))
             if bearing is Bearing.FATAL:
                 self._flow.fail(node, "ValueError", later, wording.change(api, event))
             elif bearing is Bearing.RELEVANT and (is_deprecation or self._flow.crosses(event.version)):
-                self._flow.mention(node, "warning" if is_deprecation else "note", later, wording.change(api, event))
+                ended = targets.since(event.removal) if event.removal else 0
+                severity = "warning" if is_deprecation else "note"
+                self._flow.mention(node, severity, later & ~ended, wording.change(api, event))
+
+
+def _is_firm(deprecation: str) -> bool:
+    return bool(deprecation) and not deprecation.lower().startswith("soft")
 
 
 def _backport(api: Api) -> str:

@@ -1,6 +1,7 @@
 """What the checker knows about the value of an expression. None means that it knows nothing."""
 
 import enum
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -75,6 +76,8 @@ class LocalClass:
     members: dict[str, "Value"] = field(default_factory=dict)
     dataclass_options: dict[str, object] | None = None
     has_metaclass: bool = False
+    overridden: Container[str] = ()
+    """For the bases as `super()` shows them: the members of the class that calls it."""
 
     @classmethod
     def deriving(cls, bases: list["Value"]) -> "LocalClass":
@@ -124,12 +127,16 @@ _COLLECTIONS = {"list", "set", "frozenset", "deque", "Iterable", "Iterator", "Ge
 
 def join(*values: Value) -> Value:
     """What is true of all of them. None, the object, is left aside: code tests for it before it uses a value."""
+    if None in values:
+        return None
     telling = [value for value in values if value is not UNBOUND and literal(value) is not None]
     if not telling:
         return next((value for value in values if value is not UNBOUND), None)
     first = telling[0]
     if all(value is first or (type(value) is type(first) and value == first) for value in telling):
         return first
+    if all(isinstance(value, Coroutine) for value in telling):
+        return Coroutine(None)
     classes = {value.cls.qualified if isinstance(value, Instance) else None for value in telling}
     return Instance(first.cls) if isinstance(first, Instance) and len(classes) == 1 else None
 

@@ -1,0 +1,42 @@
+"""The stubs leave out names that exist but are not meant for use. The running interpreter's own source shows them."""
+
+import re
+import symtable
+import sysconfig
+import tokenize
+from pathlib import Path
+
+from stdlore.history.check.stdlib import Api
+
+# Their stubs leave out much of what the real packages hold.
+_SKETCHED = re.compile(r"_|distutils|lib2to3|encodings|idlelib|test\b|turtledemo|pydoc_data|ensurepip|.*\._")
+
+
+def may_exist(owner: Api, name: str) -> bool:
+    if _SKETCHED.match(owner.name):
+        return True
+    if owner.kind == "module":
+        return _is_global(owner.qualified, name)
+    modules = {definition.module for cls in owner.symbol.mro() for definition in cls.definitions}
+    binding = re.compile(rf"\bself\.{name}\b[^=\n(]*=(?!=)|^    (?:def {name}\(|{name} =)", re.MULTILINE)
+    return any(binding.search(_source(module)) for module in modules - {"typing"})
+
+
+def _is_global(module: str, name: str) -> bool:
+    source = _source(module)
+    symbols = symtable.symtable(source, module, "exec").get_symbols() if name in source else []
+    if any(symbol.get_name() == name and (symbol.is_assigned() or symbol.is_imported()) for symbol in symbols):
+        return True
+    return bool(_source(f"{module}.{name}"))
+
+
+def _source(module: str) -> str:
+    """Empty for a module that is written in C, or that this interpreter lacks."""
+    stem = Path(sysconfig.get_path("stdlib"), *module.split("."))
+    for path in (stem / "__init__.py", stem.with_suffix(".py")):
+        try:
+            with tokenize.open(path) as file:
+                return file.read()
+        except OSError:
+            continue
+    return ""
