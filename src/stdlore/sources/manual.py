@@ -7,11 +7,11 @@ from pathlib import Path
 from stdlore.errors import SourceError
 from stdlore.model import PYTHON, Listing, Page, Provenance, Snapshot
 from stdlore.sources.inventory import read_general_index, read_inventory
+from stdlore.sources.offers import RELEASE
 from stdlore.versions import minor_version
 
 LICENCE = "Python Software Foundation License Version 2; its code examples also under the Zero-Clause BSD License"
 MAX_PAGE_BYTES = 32 * 2**20
-RELEASE = r"3\.\d{1,3}\.\d{1,3}(?:(?:a|b|rc)\d{1,2})?\+?"
 
 # Generated lists, the changelog, site furniture, and fragments that other pages include.
 _LEFT_OUT = re.compile(r"contents|genindex.*|py-modindex|search|whatsnew/changelog|improve-page.*|includes/.*")

@@ -1,0 +1,31 @@
+"""Fail on markup that was not understood. Sphinx itself would warn, and leave its text out."""
+
+import re
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.errors import SphinxError
+
+from .report import report
+
+_WARNING = 2
+
+# The complaints of docutils after which all of the text is still on the page.
+_HARMLESS = re.compile(
+    r"start-string without end-string|ends without a blank line|line too short|Duplicate .*(name|ID)"
+    r"|Unknown target name|Unexpected indentation|Literal block expected|Blank line required after table"
+    r"|[Tt]ransition|Anonymous hyperlink mismatch|Duplicate substitution definition",
+)
+
+
+def _check_page(app: Sphinx, doctree: nodes.document) -> None:
+    for message in (*doctree.parse_messages, *doctree.transform_messages):
+        text = message[0].astext() if message.children else ""
+        if message["level"] >= _WARNING and not _HARMLESS.search(text):
+            fault = f"{app.env.docname}.rst, line {message.get('line', '?')}: {text}"
+            report("fault", fault)
+            raise SphinxError(fault)
+
+
+def register(app: Sphinx) -> None:
+    app.connect("doctree-read", _check_page)
