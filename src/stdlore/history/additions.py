@@ -14,6 +14,7 @@ from stdlore.versions import version_key
 _NAMED = (
     r"(?:Added (?:the )?)?`(?:\w+\.)*%s(?:\(\))?`(?: (?:support )?(?:was added|property|function|method|constant))?"
 )
+_INTRO_CHARS = 3000
 _ASIDE = r"See |Previously|Before |This \w+ was|Formerly"
 
 
@@ -38,10 +39,21 @@ def adds_itself(entry: Documented, note: Note) -> bool:
         return short in (name.rpartition(".")[2] for name in prose.names_in(note.text))
     if not entry.is_shared and any(_is_older(other, note) for other in entry.notes if other.kind != "added"):
         return False
+    if entry.named.role == "py:module" and not _is_in_introduction(entry, note):
+        return False
     bare = [other for other in entry.notes if other.kind == "added" and not other.text]
     if not note.text:
         return note == min(bare, key=lambda other: version_key(other.version))
     return not bare and re.match(rf"{_NAMED % re.escape(short)}\.?$|{_ASIDE}", note.text) is not None
+
+
+def _is_in_introduction(entry: Documented, note: Note) -> bool:
+    """A module's entry also collects the notes that stand between the definitions on its page."""
+    place = entry.named.place
+    end = entry.docset.place(place.id + 1).start if place.last > place.id else place.end
+    return f"in version {note.version}" in entry.docset.span(
+        place.page, place.start, min(end, place.start + _INTRO_CHARS)
+    )
 
 
 def _is_older(one: Note, other: Note) -> bool:

@@ -11,23 +11,47 @@ from stdlore.history.timeline import timeline
 from stdlore.results.docs import Hit
 from stdlore.store.docset import Docset
 from stdlore.store.history import names_noting
-from stdlore.stubs import typeshed
+from stdlore.stubs import typeshed, worlds
 from stdlore.text import shorten
 from stdlore.versions import version_key
 
 # When an error does not say whose name it is, more candidates than this would make the answer a guess.
 _MOST_CANDIDATES = 3
+# A name that is older than this is far likelier to be missing for another reason, such as a shadowed module.
+_OLDEST_LIKELY = (3, 7)
 
 
 def explain(docsets: Sequence[Docset], kind: str, owner: str, name: str, version: str) -> Hit | None:
     if kind.endswith("keyword"):
         return _keyword(docsets, owner, name, version)
     for history in _suspects(docsets, kind, owner, name):
-        if kind == "warning" and (line := status.decline(history, version)):
-            return _hit(docsets, history, history.deprecated or history.removed, line, version)
-        if kind != "warning" and (history.removed or history.added):
-            return _hit(docsets, history, history.removed or history.added, _lifetime(history), version)
+        event, line = _warning(history, version) if kind == "warning" else _absence(history)
+        if line:
+            return _hit(docsets, history, event, line, version)
     return None
+
+
+def _warning(history: Timeline, version: str) -> tuple[Event | None, str | None]:
+    return history.deprecated or history.removed, status.decline(history, version)
+
+
+def _absence(history: Timeline) -> tuple[Event | None, str | None]:
+    name, removed, added = f"`{history.name}`", history.removed, history.added
+    if removed:
+        since = history.deprecated and history.deprecated.version
+        warned = f"deprecated in {since} and " if since else ""
+        return (
+            removed,
+            f"{name} was {warned}removed in {removed.version}. {history.replacement or removed.text}".strip(),
+        )
+    symbol = typeshed().find(history.name)
+    is_guarded = symbol and len(worlds.platforms(symbol.where)) < len(worlds.PLATFORMS)
+    is_limited = is_guarded or (history.kind == "module" and history.availability.startswith(("Unix", "Windows")))
+    limit = f"{name} is not on every platform. Availability: {history.availability}." if is_limited else None
+    if added and version_key(added.version) >= _OLDEST_LIKELY:
+        cause = f"{name} was added in {status.releases(added)}, so older versions fail like this."
+        return added, f"{cause} {limit or 'Upgrade Python or do without it.'}"
+    return None, limit
 
 
 def _suspects(docsets: Sequence[Docset], kind: str, owner: str, name: str) -> list[Timeline]:
@@ -79,21 +103,13 @@ def _inherited(docsets: Sequence[Docset], name: str) -> list[Timeline]:
     return methods if is_distinctive and len(methods) == 1 else []
 
 
-def _lifetime(history: Timeline) -> str:
-    if history.removed:
-        since = history.deprecated and history.deprecated.version
-        warned = f"deprecated in {since} and " if since else ""
-        cure = history.replacement or "The docs name no replacement."
-        return f"`{history.name}` was {warned}removed in {history.removed.version}. {cure}"
-    added = status.releases(history.added) if history.added else ""
-    return f"`{history.name}` was added in {added}, so older versions fail like this. Upgrade Python or do without it."
-
-
 def _keyword(docsets: Sequence[Docset], function: str, keyword: str, version: str) -> Hit | None:
     function = function.removesuffix(".__init__").removesuffix(".__new__")
     noting = [name for docset in reversed(docsets) for name in names_noting(docset, f"*{keyword}*")]
     short = function.rpartition(".")[2]
     namesakes = timelines(docsets, (name for name in noting if not function or name.endswith(f".{short}")))
+    if "." in function:
+        namesakes = [history for history in namesakes if not typeshed().module(history.name.rpartition(".")[0])]
     named = meanings(docsets, function) if function else []
     # The interpreter names a method by a class that the docs may not know, such as BaseEventLoop.
     is_stdlib = "." not in function or not (named or _is_foreign(namesakes, function))
@@ -141,12 +157,12 @@ def _hit(docsets: Sequence[Docset], history: Timeline, event: Event | None, snip
     )
     if not place:
         return None
-    summary = entry.named.place.summary if entry and event is history.added else ""
+    summary = entry.named.place.summary if entry and event and event.kind == "added" else ""
     return Hit(
         uri=f"{place.slug}#{place.anchor}".rstrip("#"),
         title=history.name,
         kind="change",
-        snippet=f"{snippet} The docs describe it so: {shorten(summary, 200)}" if summary else snippet,
+        snippet=f"{snippet} From its docs: {shorten(summary, 200)}" if summary else snippet,
         score=1.0,
         version=place.version,
         slug=place.slug,

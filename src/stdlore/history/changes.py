@@ -12,8 +12,6 @@ from stdlore.model import Note
 from stdlore.stubs import Symbol, records, typeshed, worlds
 from stdlore.versions import version_key
 
-_BY_NAME = {records.EITHER, records.KEYWORD_ONLY}
-
 
 def changes_of(dossier: Dossier) -> list[Event]:
     noted: list[Event] = []
@@ -33,6 +31,10 @@ def _is_change(dossier: Dossier, entry: Documented, note: Note) -> bool:
 
 def _event(entry: Documented, note: Note) -> Event:
     gained = prose.parameters_gained(note.text, in_added_note=note.kind == "added")
+    # A note inside a list of parameters starts with the words of its item.
+    listed = re.match(r"\W?(\w+)\W?(?::| \()", note.text) if note.kind == "added" else None
+    if listed and any(re.search(rf"[( ]{listed[1]}[=,):]", signature) for signature in entry.signatures):
+        return Event("changed", note.version, f"Added the *{listed[1]}* parameter.", entry.evidence, "", (listed[1],))
     lead = f"{note.kind.capitalize()}: " if note.kind != "changed" and not re.search("dd|emove", note.text) else ""
     return Event(
         "changed", note.version, lead + note.text, entry.evidence, "", gained, prose.parameters_lost(note.text)
@@ -76,7 +78,7 @@ def _unnoted(dossier: Dossier, symbol: Symbol, noted: list[Event]) -> list[Event
     if len({overload.where for overload in symbol.overloads}) < 2:
         return events
     for old, new in itertools.pairwise(typeshed().versions):
-        gained, lost = parameter_changes(symbol, old, new)
+        gained, lost = _parameter_changes(symbol, old, new)
         gained, lost = _credit(noted, new, gained, "gained"), _credit(noted, new, lost, "lost")
         if gained or lost:
             text = " ".join(filter(None, [_sentence("Accepts", gained), _sentence("No longer accepts", lost)]))
@@ -84,10 +86,15 @@ def _unnoted(dossier: Dossier, symbol: Symbol, noted: list[Event]) -> list[Event
     return events
 
 
-def parameter_changes(symbol: Symbol, old: str, new: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _parameter_changes(symbol: Symbol, old: str, new: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The keywords that `new` takes and `old` did not, and the reverse."""
-    before, after = worlds.of_version(old), worlds.of_version(new)
-    if not (symbol.callable_where() & before and symbol.callable_where() & after):
+    # One platform at a time, since a name may be another function elsewhere.
+    platform = worlds.of_platform(worlds.platforms(symbol.callable_where())[0])
+    before, after = worlds.of_version(old) & platform, worlds.of_version(new) & platform
+    owners = [
+        {part.path.partition(".")[0] for part in symbol.overloads if part.where & when} for when in (before, after)
+    ]
+    if not all(owners) or (symbol.kind == "class" and owners[0].isdisjoint(owners[1])):
         return (), ()
     public = {name: where for name, where in symbol.parameters().items() if not name.startswith(("_", "*"))}
     takes_any = symbol.parameters().get(records.ANY_KEYWORD, 0)

@@ -56,13 +56,16 @@ def _span(docsets: Sequence[Docset], v1: str | None, v2: str | None) -> Span:
 def _compare(
     docsets: Sequence[Docset], history: Timeline, span: Span, *, others: list[Timeline], is_whole: bool
 ) -> Comparison:
+    if is_whole:
+        known = [version for version in history.presence if span.holds(version)]
+        span = Span(span.old, known[-1]) if known else span
     change = span.verdict(history)
     events = list(history.events) if is_whole else span.events(history)
     stays = change in {"changed", "unchanged"}
     has_members = stays and history.kind in {"module", "class", "exception"}
     members = member_changes(docsets, history.name, span) if has_members else None
     dated = {event.kind: event.version for event in (history.events if change == "absent" else events)}
-    notes = _notes(docsets, history, span, change, others)
+    notes = [*_remarks(history, span, change), stays and _blind_spot(docsets, span, is_whole), _namesakes(others)]
     return Comparison(
         symbol=history.name,
         v1=span.old,
@@ -78,7 +81,7 @@ def _compare(
         deprecated_in=dated.get("deprecated") or dated.get("soft-deprecated") or None,
         replacement=history.replacement if history.replacement and _needs_replacing(history) else None,
         availability=history.availability or None,
-        note=" ".join(notes) or None,
+        note=" ".join(note for note in notes if note) or None,
         exists=_presence(history, span) if is_whole else None,
         timeline=[_happening(event, history, _TIMELINE_CHARS // len(events)) for event in events] or None,
         members=members,
@@ -112,26 +115,29 @@ def _happening(event: Event, history: Timeline, budget: int) -> Happening:
     )
 
 
-def _notes(
-    docsets: Sequence[Docset], history: Timeline, span: Span, change: Change, others: list[Timeline]
-) -> list[str]:
+def _remarks(history: Timeline, span: Span, change: Change) -> list[str | None]:
     """What the verdict and the events leave unsaid."""
-    notes: list[str | None] = []
     if change == "unknown":
         silent = " or ".join(version for version in dict.fromkeys(span) if history.exists(version) is None)
-        notes.append(f"The evidence does not say whether {silent} has it.")
-    elif change != "absent" and history.exists(span.new):
-        withdrawn = history.deprecated and history.deprecated.withdrawn
-        if withdrawn or history.removed or history.deprecated not in span.events(history):
-            notes.append(status.decline(history, span.old if withdrawn else span.new))
-        documented = docsets[-1].version if docsets else None
-        if documented is None:
-            notes.append("No docset is built, so changes of behaviour are not known.")
-        elif version_key(documented) < version_key(span.new):
-            notes.append(f"No docset is newer than {documented}, so later changes of behaviour are not known.")
-    if others:
-        notes.append(f"Others of this name: {', '.join(code_span(other.name) for other in others[:6])}.")
-    return [note for note in notes if note]
+        return [f"The evidence does not say whether {silent} has it."]
+    if history.deprecated and history.deprecated.withdrawn:
+        return [status.withdrawal(history.name, history.deprecated)]
+    is_told = not history.removed and history.deprecated in span.events(history)
+    return [status.decline(history, span.new)] if history.exists(span.new) and not is_told else []
+
+
+def _blind_spot(docsets: Sequence[Docset], span: Span, is_whole: bool) -> str | None:
+    if not docsets:
+        return "No docset is built, so changes of behaviour are not known."
+    # The whole history runs on to typeshed's last version, for which there are seldom docs yet.
+    needed = typeshed().versions[-2] if is_whole else span.new
+    if version_key(docsets[-1].version) < version_key(needed):
+        return f"No docset is newer than {docsets[-1].version}, so later changes of behaviour are not known."
+    return None
+
+
+def _namesakes(others: list[Timeline]) -> str | None:
+    return f"Others of this name: {', '.join(code_span(other.name) for other in others[:6])}." if others else None
 
 
 def _differences(docsets: Sequence[Docset], history: Timeline, span: Span, *, with_text: bool) -> dict[str, Any]:
@@ -140,7 +146,7 @@ def _differences(docsets: Sequence[Docset], history: Timeline, span: Span, *, wi
     signatures = [entry.signatures for entry in entries]
     if any(event.gained or event.lost for event in span.events(history)) and not _differ(signatures) and symbol:
         short = history.name.rpartition(".")[2]
-        signatures = [[short + signature for signature in symbol.signatures(version)] for version in span]
+        signatures = [[short + signature] if (signature := symbol.signature(version)) else [] for version in span]
     fields = text_fields(*map(_text, entries)) if with_text and len(entries) == 2 else {}
     if _differ(signatures):
         fields["signature_delta"] = differences.signature_delta(dict(zip(span, signatures, strict=True)))

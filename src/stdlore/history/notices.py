@@ -10,7 +10,7 @@ from stdlore.stubs import typeshed
 from stdlore.stubs.derived import derived
 from stdlore.stubs.records import Row
 
-_FORMAT = 2
+_FORMAT = 3
 
 
 class Notice(NamedTuple):

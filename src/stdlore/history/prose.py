@@ -13,6 +13,7 @@ _IMPERATIVE = r"(?i)(?:^|(?<=[:;,] )|(?<=\())(?:(?:just|please) )?((?:use|prefer
 _ADVISING = (
     r"(?i)\binstead\b(?! of)|\bin favou?r of\b|\b(?:replaced|superseded) (?:by|with)\b|\bto replace\b"
     r"|\breplacements?\b|\b(?:should|can|encouraged to) use\b|\brecommended\b|\bstill provides\b|\bimported directly\b"
+    r"|\bshould be used\b|\b(?:was an alias|were aliases) (?:to|of|for)\b"
 )
 _NAMES_A_CURE = r"^[^,]{,60} instead\.$|`|PyPI|package|librar|replacement|in favou?r of|superseded"
 _ABOUT_ITSELF = r"(?i)(?:This|These|Use|Prefer|Deprecated in favou?r|In favou?r)\b"
@@ -28,9 +29,10 @@ _EMPHASISED = r"(\*\w+\*(?:(?:,|,? and) \*\w+\*)*)(?=[.,]|$)"
 _ADJECTIVES = r"(?:(?:the|an?|new|optional|keyword|keyword-only|only|deprecated|support for|unused) )*"
 _NOUN = rf"{_ADJECTIVES}(?:parameter|argument|keyword|option)s?"
 _ACTIVE = rf"\b(?:%s) {_ADJECTIVES}(?:{_PARAMETERS} {_NOUN}|{_NOUN} {_PARAMETERS}|{_EMPHASISED})"
-_PASSIVE = rf"{_PARAMETERS}(?: {_NOUN})? (?:(?:was|were|is|are|has|have|been|now) )*(?:%s)\b(?! to| from)"
-_GAINED = f"(?i){_ACTIVE % 'Add|Added|Adds'}|{_PASSIVE % 'added|introduced'}"
-_LOST = f"(?i){_ACTIVE % 'Remove|Removed'}|{_PASSIVE % 'removed'}"
+_NOT_AN_OBJECT = r"(?<!for the )(?<!of the )(?<!to the )"
+_PASSIVE = rf"%s{_PARAMETERS}(?: {_NOUN})? (?:(?:was|were|is|are|has|have|been|now) )*(?:%s)\b(?! to| from)"
+_GAINED = f"(?i){_ACTIVE % 'Add|Added|Adds'}|{_PASSIVE % (_NOT_AN_OBJECT, 'added|introduced')}"
+_LOST = f"(?i){_ACTIVE % 'Remove|Removed'}|{_PASSIVE % (_NOT_AN_OBJECT, 'removed')}"
 _SINCE = r"(?i)deprecated,? (?:in the \w+ |in documentation |at runtime )?(?:since|in) (?:Python )?(\d\.\d+)"
 _REMOVAL = r"(?i)(?:removed|removal) in (?:Python |version )?(\d\.\d+)"
 

@@ -31,18 +31,20 @@ def decline(history: Timeline, version: str) -> str | None:
     """What lies ahead of a name that the version has."""
     deprecated, removed = history.deprecated, history.removed
     if deprecated and deprecated.withdrawn:
-        if not deprecated.applies_to(version):
-            return None
-        return (
-            f"`{history.name}` was deprecated in {deprecated.version}, but the {deprecated.withdrawn} docs no longer"
-            " deprecate it or plan its removal."
-        )
+        return withdrawal(history.name, deprecated) if deprecated.applies_to(version) else None
     fates = [_deprecation(deprecated, version)] if deprecated else []
     if removed:
         fates.append(f"is removed in {removed.version}")
     elif deprecated and deprecated.removal:
         fates.append(f"will be removed in {deprecated.removal}")
     return f"`{history.name}` {' and '.join(fates)}. {history.replacement}".rstrip() if fates else None
+
+
+def withdrawal(name: str, deprecation: Event) -> str:
+    return (
+        f"`{name}` was deprecated in {deprecation.version}, but the {deprecation.withdrawn} docs no longer deprecate it"
+        " or plan its removal."
+    )
 
 
 def releases(event: Event) -> str:

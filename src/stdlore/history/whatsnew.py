@@ -17,7 +17,7 @@ from stdlore.versions import LATEST, minor_version
 MAX_SECTIONS = 50
 _REPLY_BYTES = 8800
 _PART_CHARS = 7000
-# The first match wins, in the headings from the innermost outwards.
+# The first that matches a heading is its kind.
 _KINDS: dict[NewsKind, str] = {
     "deprecation": r"deprecat|pending removal",
     "removal": r"^remov|removals$",
@@ -90,17 +90,20 @@ def _sections(docset: Docset, page: Place, wanted: str | None, module: str) -> I
 
 
 def _kind(headings: list[str]) -> NewsKind:
-    titles = [heading.lower() for heading in headings]
-    if "c api" in titles[0]:
+    """The top heading decides, except among new features, whose own headings may say more."""
+    top = headings[0].lower()
+    if "c api" in top:
         return "other"
-    matches = [next((kind for kind, words in _KINDS.items() if re.search(words, title)), None) for title in titles]
-    if matches[0] in _BY_TOP_HEADING or "improved modules" in titles[0]:
-        return matches[0] or "other"
-    return (
-        "syntax"
-        if "syntax" in matches and "error" not in "".join(titles)
-        else next(filter(None, reversed(matches)), "other")
-    )
+    kinds: list[NewsKind] = [kind for heading in headings if (kind := _kind_of(heading.lower()))]
+    if kinds and (_kind_of(top) in _BY_TOP_HEADING or "improved modules" in top):
+        return kinds[0]
+    if "syntax" in kinds and not any("error" in heading.lower() for heading in headings):
+        return "syntax"
+    return next((kind for kind in reversed(kinds) if kind != "syntax"), "other")
+
+
+def _kind_of(heading: str) -> NewsKind | None:
+    return next((kind for kind, words in _KINDS.items() if re.search(words, heading)), None)
 
 
 def _names(title: str, module: str) -> bool:

@@ -1,6 +1,6 @@
 """Comparisons and What's New as Markdown."""
 
-from stdlore.history.records import backport_list, minor_of
+from stdlore.history.records import backport_list
 from stdlore.model import PYTHON, label_of
 from stdlore.render import markdown, paragraphs, table
 from stdlore.results.history import Comparison, Happening, Members, WhatsNew
@@ -20,7 +20,7 @@ _KINDS = {
 @markdown.register
 def _comparison(result: Comparison) -> str:
     listed = "\n".join(f"- {event.version or 'Undated'}: {_happening(event)}" for event in result.timeline or ())
-    is_advised = result.replacement and result.replacement not in f"{result.note} {listed}"
+    is_advised = result.replacement and result.replacement[1:-1] not in f"{result.note} {listed}"
     return paragraphs(
         _headline(result),
         _table(result) if result.exists else listed,
@@ -50,9 +50,7 @@ def _table(result: Comparison) -> str:
     exists = result.exists or {}
     rows: dict[str, list[str]] = {version: [] for version in exists}
     for event in result.timeline or ():
-        version = minor_of(event.version or "")
-        patch = f"{event.version}: " if event.version not in {version, None} else ""
-        rows.setdefault(version, []).append(patch + _happening(event))
+        rows.setdefault(event.version or "", []).append(_happening(event))
     lines = [
         (version or "Undated", exists.get(version), " ".join(rows[version]))
         for version in sorted(rows, key=version_key)

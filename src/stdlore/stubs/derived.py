@@ -7,7 +7,7 @@ import threading
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from stdlore import __version__, settings
 
@@ -16,20 +16,33 @@ _T = TypeVar("_T")
 
 
 def derived(name: str, key: str, make: Callable[[], _T]) -> _T:
-    """What `make` gives. The file `name` holds one value, so that of another `key` is replaced."""
-    path = settings.cache_dir() / f"{name}.bin"
-    seed = zlib.crc32(f"{__version__} {name} {key}".encode())
-    with contextlib.suppress(OSError):
-        content = path.read_bytes()
-        if content == _sealed(content[4:], seed):
-            return marshal.loads(content[4:])
-    value = make()
-    _save(path, _sealed(marshal.dumps(value, _MARSHAL_FORMAT), seed))  # pyright: ignore[reportArgumentType]
+    value = recall(name, key)
+    if value is None:
+        value = make()
+        remember(name, key, value)
     return value
 
 
-def _sealed(payload: bytes, seed: int) -> bytes:
-    return zlib.crc32(payload, seed).to_bytes(4) + payload
+def recall(name: str, key: str) -> Any:
+    """What was remembered under that name and key, or None."""
+    with contextlib.suppress(OSError):
+        content = _path(name).read_bytes()
+        if content == _sealed(content[4:], name, key):
+            return marshal.loads(content[4:])
+    return None
+
+
+def remember(name: str, key: str, value: Any) -> None:
+    """A name holds one value, so that of another key is replaced."""
+    _save(_path(name), _sealed(marshal.dumps(value, _MARSHAL_FORMAT), name, key))
+
+
+def _path(name: str) -> Path:
+    return settings.cache_dir() / f"{name}.bin"
+
+
+def _sealed(payload: bytes, name: str, key: str) -> bytes:
+    return zlib.crc32(payload, zlib.crc32(f"{__version__} {name} {key}".encode())).to_bytes(4) + payload
 
 
 def _save(path: Path, content: bytes) -> None:

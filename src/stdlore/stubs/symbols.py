@@ -102,6 +102,16 @@ class Symbol:
         overloads = narrow(self.overloads, worlds.of_version(version))
         return list(dict.fromkeys(overload.signature for overload in overloads))
 
+    def signature(self, version: str) -> str | None:
+        """The fullest overload, in which what some other overload may leave out is optional."""
+        overloads = narrow(self.overloads, worlds.of_version(version))
+        if not overloads:
+            return None
+        defaults = [{name: default for name, _, default in overload.arguments} for overload in overloads]
+        fullest = max(overloads, key=lambda overload: len(overload.arguments))
+        arguments = tuple((name, kind, _default(name, defaults)) for name, kind, _ in fullest.arguments)
+        return fullest._replace(arguments=arguments).signature
+
     def deprecation(self, version: str) -> str | None:
         """The message of `@deprecated`, if it applies to every use."""
         messages = [definition.deprecated for definition in narrow(self.definitions, worlds.of_version(version))]
@@ -176,6 +186,11 @@ class Symbol:
         if not definitions:
             return None
         return Symbol(self._binder, definitions, owner)
+
+
+def _default(name: str, overloads: list[dict[str, str]]) -> str:
+    written = next((overload[name] for overload in overloads if overload.get(name)), "")
+    return written or ("" if all(name in overload for overload in overloads) else "...")
 
 
 def _recency(definition: Definition) -> tuple[int, bool]:
