@@ -72,7 +72,8 @@ def _unguarded(entry: Documented, symbol: Symbol | None) -> list[str]:
 
 def _with_its_section(entry: Documented, symbol: Symbol | None, news: Notices) -> Event | None:
     """A whole section may be new. That counts for its names only where the news of patch releases bears it out."""
-    for title, version in dated_sections(entry.docset, entry.named.place) if symbol else ():
+    is_candidate = symbol and news.patches_naming(f"`{entry.named.text.partition('.')[0]}`")
+    for title, version in dated_sections(entry.docset, entry.named.place) if is_candidate else ():
         releases = [release for release in news.patches_naming(title) if minor_of(release) != minor_of(version)]
         if releases:
             return Event("added", version, "", entry.evidence, backports=tuple(sorted(set(releases), key=version_key)))

@@ -5,6 +5,7 @@ from typing import Any
 
 from stdlore.errors import NotFoundError
 from stdlore.history import differences, prose, status
+from stdlore.history.dossier import known_versions
 from stdlore.history.editions import compare_editions, text_fields
 from stdlore.history.entries import Documented, entries_of
 from stdlore.history.members import member_changes
@@ -44,7 +45,7 @@ def compare_versions(
 
 
 def _span(docsets: Sequence[Docset], v1: str | None, v2: str | None) -> Span:
-    known = sorted({*typeshed().versions, *(docset.version for docset in docsets)}, key=version_key)
+    known = known_versions(tuple(docset.version for docset in docsets))
     asked = [minor_version(version) for version in (v1, v2) if version]
     newest = docsets[-1].version if docsets else known[-1]
     ends = [newest if version == LATEST else version for version in asked]

@@ -22,17 +22,22 @@ class Dossier:
     owner: Timeline | None
     """That of its module or class."""
     news: Notices
-    built: list[str]
+    built: tuple[str, ...]
     """The versions of the docsets."""
 
     @property
     def short(self) -> str:
         return self.name.rpartition(".")[2]
 
+    @property
+    def versions(self) -> tuple[str, ...]:
+        return known_versions(self.built)
+
     @functools.cached_property
-    def versions(self) -> list[str]:
-        """Those of which some source has direct knowledge."""
-        return sorted({*typeshed().versions, *self.built}, key=version_key)
+    def documented(self) -> tuple[str, ...]:
+        """The versions from its first own entry to its last."""
+        places = [self.versions.index(entry.version) for entry in self.own_entries]
+        return self.versions[places[0] : places[-1] + 1] if places else ()
 
     @functools.cached_property
     def notices(self) -> list[Notice]:
@@ -59,6 +64,12 @@ class Dossier:
 
     def stub_says(self, version: str) -> bool | None:
         return self.symbol.exists(version) if self.symbol and version in typeshed().versions else None
+
+
+@functools.lru_cache(maxsize=16)
+def known_versions(built: tuple[str, ...]) -> tuple[str, ...]:
+    """Those of which some source has direct knowledge."""
+    return tuple(sorted({*typeshed().versions, *built}, key=version_key))
 
 
 def is_tombstone(entry: Documented) -> bool:

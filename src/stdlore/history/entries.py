@@ -1,16 +1,19 @@
 """Find where each docset documents a name, which may be under a base class or a shorter path."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from stdlore.history.records import Evidence
 from stdlore.model import PYTHON, Note
-from stdlore.store.docset import Docset, Named
+from stdlore.store.docset import Docset, Named, Place
 from stdlore.stubs import Symbol, typeshed
 
 _NOT_OBJECTS = {"index", "std:label", "std:doc", "std:token"}
 # A class that the docs name after its instances, such as asyncio.loop, shares at least this many members with it.
 _MIN_SHARED = 5
+_LIST_CHARS = 2000
+_DATED_PARAMETER = r"\n *- [*`](\w+)[*`]:.*\n(?:\n?  .*\n)*\n *(?:Added|New) in version ([\d.]+)\.(?=\n+.)"
 
 
 class Documented(NamedTuple):
@@ -46,7 +49,18 @@ def defined_name(signature: str) -> str:
 def documented(docset: Docset, name: str) -> Documented | None:
     objects = [named for named in docset.named(name) if named.role not in _NOT_OBJECTS]
     named = min(objects, key=lambda named: not named.role.startswith("py:"), default=None)
-    return named and Documented(docset, named, docset.notes(named.place.id))
+    return named and Documented(docset, named, _notes(docset, named.place))
+
+
+def _notes(docset: Docset, place: Place) -> list[Note]:
+    """An "Added in" that interrupts a list of parameters is about the one before it, so it gets a text saying so."""
+    notes = docset.notes(place.id)
+    is_long_leaf = place.last == place.id and place.end - place.start > _LIST_CHARS
+    if is_long_leaf and any(note.kind == "added" and not note.text for note in notes):
+        for parameter, version in re.findall(_DATED_PARAMETER, docset.text(place)):
+            if (bare := Note("added", version, "", "")) in notes:
+                notes[notes.index(bare)] = bare._replace(text=f"Added the *{parameter}* parameter.")
+    return notes
 
 
 def entries_of(docsets: Sequence[Docset], name: str, symbol: Symbol | None) -> list[Documented]:

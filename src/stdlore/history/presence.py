@@ -6,7 +6,7 @@ something outright. That a name has no entry in some docset proves nothing.
 
 from stdlore.history import prose
 from stdlore.history.dossier import Dossier
-from stdlore.history.records import Event, minor_of
+from stdlore.history.records import Event, follows
 from stdlore.stubs import typeshed
 from stdlore.versions import version_key
 
@@ -41,44 +41,55 @@ def _in_notes(dossier: Dossier) -> list[Event]:
 
 
 def _by_stubs(dossier: Dossier, version: str) -> bool | None:
-    said = dossier.stub_says(version)
-    if said is None:
-        return _by_docs(dossier, version)
-    if not said and any(removal.applies_to(version) for removal in _in_news(dossier)):
+    match dossier.stub_says(version):
+        case True:
+            return version in dossier.documented or not _is_too_early(dossier, version)
+        case False:
+            return _despite_stubs(dossier, version)
+        case None:
+            return _by_docs(dossier, version)
+
+
+def _is_too_early(dossier: Dossier, version: str) -> bool:
+    """Whether the docs date it later, and typeshed has no guard of its own for it."""
+    added = _sure_addition(dossier)
+    return bool(added and not added.applies_to(version) and dossier.stub_says(typeshed().versions[0]))
+
+
+def _despite_stubs(dossier: Dossier, version: str) -> bool | None:
+    if any(removal.applies_to(version) for removal in _in_news(dossier)):
         return False
-    if _is_documented(dossier, version):
-        return True
-    if not said and _is_contradicted(dossier, version):
+    if version in dossier.documented or _is_contradicted(dossier, version):
         return _by_docs(dossier, version)
-    added = dossier.addition
-    if added and not dossier.own_entries[-1].is_shared:
-        if said and not added.applies_to(version) and dossier.stub_says(typeshed().versions[0]):
-            return False
-        if not said and added.applies_to(version) and _exists_later(dossier, version) and _owner_has(dossier, version):
-            return True
-    if not said and _existed_earlier(dossier, version):
+    position = dossier.versions.index(version)
+    if any(map(dossier.stub_says, dossier.versions[:position])):
         removal = announced_removal(dossier)
         return removal is not None and not removal.applies_to(version)
-    return said
+    added = _sure_addition(dossier)
+    return bool(added and added.applies_to(version) and (dossier.owner is None or dossier.owner.exists(version)))
+
+
+def _sure_addition(dossier: Dossier) -> Event | None:
+    """In an entry that several names share, a note may be about only some of them."""
+    return dossier.addition if dossier.addition and not dossier.own_entries[-1].is_shared else None
 
 
 def _by_docs(dossier: Dossier, version: str) -> bool | None:
-    if _is_documented(dossier, version):
+    if version in dossier.documented:
         return True
-    owner, added, removal = (
-        dossier.owner and dossier.owner.exists(version),
-        dossier.addition,
-        announced_removal(dossier),
-    )
-    if owner is False or (added and not added.applies_to(version)) or (removal and removal.applies_to(version)):
+    added, removal = dossier.addition, announced_removal(dossier)
+    has_owner = dossier.owner and dossier.owner.exists(version)
+    if has_owner is False or (added and not added.applies_to(version)) or (removal and removal.applies_to(version)):
         return False
-    known = [version_key(entry.version) for entry in dossier.own_entries]
-    if known and version_key(version) < known[0]:
+    if not dossier.own_entries:
+        return True if removal and follows(removal.version, version) else None
+    first = dossier.own_entries[0]
+    if version_key(version) < version_key(first.version):
         # CPython marks what is new, so an entry that appears without such a note describes something older.
-        return True if added or owner or dossier.name not in _modules(dossier) else None
-    if removal or (dossier.owner and dossier.owner.removed and _lasted_until(dossier, dossier.owner.removed)):
-        return True if known or (removal and _just_before(version, removal)) else None
-    return None
+        is_builtin = first.named.role in {"py:data", "py:function"} and "." not in dossier.name
+        return True if added or has_owner or is_builtin else None
+    gone = dossier.owner and dossier.owner.removed
+    return True if removal or (gone and _lasted_until(dossier, gone)) else None
 
 
 def _is_contradicted(dossier: Dossier, version: str) -> bool:
@@ -92,33 +103,7 @@ def _is_contradicted(dossier: Dossier, version: str) -> bool:
     return bool(nearest) and dossier.stub_says(nearest[0].version) is False
 
 
-def _owner_has(dossier: Dossier, version: str) -> bool:
-    return dossier.owner is None or bool(dossier.owner.exists(version))
-
-
-def _modules(dossier: Dossier) -> list[str]:
-    return [entry.named.text for entry in dossier.own_entries if entry.named.role == "py:module"]
-
-
 def _lasted_until(dossier: Dossier, removal: Event) -> bool:
     """Whether no docset before that removal has dropped the name."""
     before = [version for version in dossier.built if not removal.applies_to(version)]
     return bool(dossier.own_entries) and before[-1:] == [dossier.own_entries[-1].version]
-
-
-def _just_before(version: str, removal: Event) -> bool:
-    return version_key(version) < version_key(minor_of(removal.version))
-
-
-def _is_documented(dossier: Dossier, version: str) -> bool:
-    """Whether it has an entry in that version, or in one before it and one after."""
-    known = [version_key(entry.version) for entry in dossier.own_entries]
-    return bool(known) and known[0] <= version_key(version) <= known[-1]
-
-
-def _exists_later(dossier: Dossier, version: str) -> bool:
-    return any(map(dossier.stub_says, dossier.versions[dossier.versions.index(version) :]))
-
-
-def _existed_earlier(dossier: Dossier, version: str) -> bool:
-    return any(map(dossier.stub_says, dossier.versions[: dossier.versions.index(version)]))

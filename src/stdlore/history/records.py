@@ -1,7 +1,6 @@
 """A name's history as typed records. `stdlore.history.timeline` builds them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from stdlore.versions import version_key
@@ -11,6 +10,12 @@ EventKind = Literal["added", "changed", "use-deprecated", "soft-deprecated", "de
 
 def minor_of(release: str) -> str:
     return ".".join(release.split(".")[:2])
+
+
+def follows(later: str, earlier: str) -> bool:
+    """Whether one minor version comes straight after the other."""
+    (major, minor), (other_major, other_minor) = version_key(later)[:2], version_key(earlier)[:2]
+    return (major, minor) == (other_major, other_minor + 1)
 
 
 def backport_list(backports: Iterable[str]) -> str:
@@ -60,8 +65,7 @@ class Event(NamedTuple):
         return next((release for release in releases if release != minor_of(release) == version), None)
 
 
-@dataclass(frozen=True, slots=True)
-class Timeline:
+class Timeline(NamedTuple):
     name: str
     kind: str
     presence: Mapping[str, bool]
@@ -82,6 +86,8 @@ class Timeline:
         asked, added, removed = version_key(version), self.added, self.removed
         if (added and not added.applies_to(version)) or (removed and removed.applies_to(version)):
             return False
+        if removed and follows(removed.version, version):
+            return True
         known_later = removed or any(version_key(known) > asked for known, has in self.presence.items() if has)
         earlier = (version_key(event.version)[:2] for event in self.events if event.version)
         return True if known_later and any(release <= asked for release in earlier) else None

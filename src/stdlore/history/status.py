@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from stdlore.history.records import Event, Timeline, backport_list
-from stdlore.history.timeline import timeline
+from stdlore.history.timeline import lifetime
 from stdlore.store.docset import Docset
 
 
 def status_line(docsets: Sequence[Docset], name: str, version: str) -> str | None:
     """Only when it matters to someone on that version: the name is missing there, or is deprecated, or goes later."""
-    history = timeline(docsets, name)
+    history = lifetime(docsets, name)
     exists = history and history.exists(version)
     if history is None or exists is None:
         return None

@@ -10,7 +10,7 @@ from stdlore.history.dossier import Dossier
 from stdlore.history.entries import entries_of
 from stdlore.history.notices import notices_of
 from stdlore.history.presence import announced_removal, presence_of
-from stdlore.history.records import TYPESHED, Event, Timeline, minor_of
+from stdlore.history.records import TYPESHED, Event, Timeline, follows, minor_of
 from stdlore.store.docset import Docset
 from stdlore.stubs import typeshed, worlds
 from stdlore.versions import version_key
@@ -19,28 +19,37 @@ MAX_NAME_CHARS = 200
 _MAX_REMEMBERED = 8192
 _ORDER = ("added", "changed", "use-deprecated", "soft-deprecated", "deprecated", "removed")
 _PLATFORMS = {"linux": "Linux", "darwin": "macOS", "win32": "Windows"}
-_remembered: dict[tuple[str, ...], Timeline | None] = {}
+_remembered: dict[tuple[object, ...], Timeline | None] = {}
 
 
 def timeline(docsets: Sequence[Docset], name: str) -> Timeline | None:
     """The history of a full name, or None if nothing shows that it ever existed. `docsets` go oldest first."""
+    return _remember(docsets, name, with_changes=True)
+
+
+def lifetime(docsets: Sequence[Docset], name: str) -> Timeline | None:
+    """The timeline without its "changed" events, which take the longest to work out."""
+    return _remember(docsets, name, with_changes=False)
+
+
+def _remember(docsets: Sequence[Docset], name: str, *, with_changes: bool) -> Timeline | None:
     if not name or len(name) > MAX_NAME_CHARS:
         return None
-    key = name.removeprefix("builtins."), *(docset.build_id for docset in docsets)
+    key = name, with_changes, *(docset.build_id for docset in docsets)
     try:
         return _remembered[key]
     except KeyError:
         if len(_remembered) > _MAX_REMEMBERED:
             _remembered.clear()
-    _remembered[key] = found = _build(docsets, key[0])
+    _remembered[key] = found = _build(docsets, name.removeprefix("builtins."), with_changes)
     return found
 
 
-def _build(docsets: Sequence[Docset], name: str) -> Timeline | None:
+def _build(docsets: Sequence[Docset], name: str, with_changes: bool) -> Timeline | None:
     symbol, news = typeshed().find(name), notices_of(docsets)
     entries = entries_of(docsets, name, symbol)
-    owner = timeline(docsets, name.rpartition(".")[0])
-    dossier = Dossier(name, symbol, entries, owner, news, [docset.version for docset in docsets])
+    owner = lifetime(docsets, name.rpartition(".")[0])
+    dossier = Dossier(name, symbol, entries, owner, news, tuple(docset.version for docset in docsets))
     if not (symbol or entries or announced_removal(dossier)):
         return _former_alias(dossier)
     presence = presence_of(dossier)
@@ -51,7 +60,7 @@ def _build(docsets: Sequence[Docset], name: str) -> Timeline | None:
         presence = {
             version: has for version, has in presence.items() if version_key(version) < version_key(whole.removal)
         }
-    events = [*filter(None, [added, removed]), *changes_of(dossier), *deprecations]
+    events = [*filter(None, [added, removed]), *(changes_of(dossier) if with_changes else ()), *deprecations]
     return Timeline(
         name,
         entries[-1].named.role.partition(":")[2] if entries else symbol.kind if symbol else "name",
@@ -66,11 +75,7 @@ def _build(docsets: Sequence[Docset], name: str) -> Timeline | None:
 def _turn(presence: Mapping[str, bool], to: bool) -> list[str]:
     """The versions in which it comes, or goes, where the version before is known too."""
     pairs = itertools.pairwise(presence)
-    return [
-        new
-        for old, new in pairs
-        if presence[old] != presence[new] == to and version_key(new)[1] - version_key(old)[1] == 1
-    ]
+    return [new for old, new in pairs if presence[old] != presence[new] == to and follows(new, old)]
 
 
 def _addition(dossier: Dossier, presence: Mapping[str, bool]) -> Event | None:
