@@ -14,7 +14,7 @@ from loopback import Reply, serve
 from stdlore.errors import NotFoundError, SourceError, UsageError
 from stdlore.net import pacing, session
 from stdlore.packages import index
-from stdlore.packages.declared import describe_package, documentation_link
+from stdlore.packages.declared import describe_package, documentation_link, package_name
 from stdlore.packages.metadata import Metadata, read_fields
 from stdlore.packages.readme import readme_markdown
 from stdlore.render import render
@@ -127,6 +127,7 @@ def test_the_json_api_gives_what_the_package_declares(mirror, installed):
 def test_a_given_version_shows_that_it_is_yanked(mirror, asked):
     mirror.routes["/pypi/demo-kit/2.0/json"] = {"info": INFO | {"yanked": True, "yanked_reason": "Eats data"}}
     assert "- Yanked: Eats data" in render(describe_package(*asked))
+    assert package_name(asked[0]) == "demo-kit"
 
 
 @pytest.mark.parametrize("form", ["html", "json"])
@@ -285,6 +286,29 @@ def test_a_rest_readme_becomes_markdown_and_reads_no_file(tmp_path, monkeypatch)
     text, whole = readme_markdown(Metadata("a", "1", description=source), 5000)
     assert whole and "classified" not in text
     assert text.startswith("# Demo\n\nCall `go()`.") and text.endswith("```python\ngo()\n```")
+
+
+def test_substitutions_are_made_one_level_deep():
+    nested = "".join(f".. |a{n}| replace:: {f'|a{n + 1}| ' * 2}\n" for n in range(12))
+    source = (
+        f"|badge|_ |Name| |a0|\n\n{nested}.. |name| replace:: Demo\n.. |badge| image:: a.png\n.. _badge: https://a.test"
+    )
+    assert readme_markdown(Metadata("a", "1", description=source), 5000) == ("Demo a1 a1", True)
+
+
+@pytest.mark.parametrize("source", ["word " * 3000, "*a\n" * 2000])
+def test_rest_that_docutils_cannot_take_is_shown_as_it_is(source):
+    assert readme_markdown(Metadata("a", "1", description=source), 1000)[0].startswith("```\n" + source[:500])
+
+
+@pytest.mark.parametrize(
+    ("media_type", "link", "definition"),
+    [("text/x-rst", "guide_", ".. _guide: https://a.test/"), ("text/markdown", "[guide]", "[guide]: https://a.test/")],
+)
+def test_a_link_defined_at_the_end_of_a_long_readme_resolves(media_type, link, definition):
+    source = "\n\n".join([link, *["Some words. " * 50] * 100, definition])
+    text, whole = readme_markdown(Metadata("a", "1", description=source, description_type=media_type), 1000)
+    assert not whole and "https://a.test/" in text.splitlines()[0]
 
 
 def test_a_cut_readme_closes_its_code_block():

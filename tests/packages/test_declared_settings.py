@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from stdlore.errors import UsageError
-from stdlore.packages.index_settings import configured_indexes
+from stdlore.packages.index_settings import _read, configured_indexes
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The files are put where Linux keeps them.")
 
@@ -33,8 +33,6 @@ def write(monkeypatch, tmp_path):
 
 def within(folder):
     """Hide this machine's own files in /etc."""
-    from stdlore.packages.index_settings import _read
-
     return lambda path: _read(path) if path.is_relative_to(folder) else ""
 
 
@@ -66,6 +64,12 @@ def test_each_setting_overrides_those_before_it(write, monkeypatch):
     for n, (place, template) in enumerate(steps):
         (monkeypatch.setenv if place.isupper() else write)(place, template.format(f"https://{n}.test/simple"))
         assert addresses() == [f"https://{n}.test/simple/"]
+
+
+def test_a_deleted_working_folder_names_no_index(tmp_path, monkeypatch):
+    monkeypatch.setenv("PIP_INDEX_URL", "https://a.test/")
+    (tmp_path / "project/deep").rmdir()
+    assert addresses() == ["https://a.test/"]
 
 
 def test_a_chosen_file_replaces_the_users(write, monkeypatch):

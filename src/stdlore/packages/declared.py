@@ -62,6 +62,11 @@ def documentation_link(name: str, installed: Path | None = None) -> str:
     raise NotFoundError(f"{metadata.name} declares no documentation link.", f"Give the address of its docs.{others}")
 
 
+def package_name(text: str) -> str:
+    """The bare name in what was asked for, to look for among the installed packages."""
+    return _name_and_version(text, None)[0]
+
+
 def _name_and_version(text: str, version: str | None) -> tuple[str, Version | None]:
     """People also write a requirement, such as `httpx[http2]==0.28.1`, for the name."""
     try:

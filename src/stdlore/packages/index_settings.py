@@ -117,7 +117,11 @@ def _uv_folders() -> tuple[Path, list[Path]]:
 
 
 def _uv_project_table() -> dict[str, Any]:
-    for folder in (Path.cwd(), *Path.cwd().parents):
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:  # A server outlives the folder that it was started in.
+        return {}
+    for folder in (here, *here.parents):
         table = _read_toml(folder / "uv.toml") or _table(_table(_read_toml(folder / "pyproject.toml"), "tool"), "uv")
         if table:
             return table

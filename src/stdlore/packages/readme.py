@@ -1,65 +1,58 @@
 """A package's long description as Markdown, within a budget."""
 
+import re
+
 from markdown_it import MarkdownIt
 
 from stdlore import readers
 from stdlore.errors import SourceError
 from stdlore.model import Page
 from stdlore.packages.metadata import Metadata
+from stdlore.packages.rest import rest_to_html
 from stdlore.text import fenced, printable
 
-MAX_SOURCE_CHARS = 100_000
+MAX_SOURCE_CHARS = 20_000
+"""Enough to fill any budget. Both parsers take more than linear time on odd text."""
 
-_DOCUTILS_SETTINGS = {
-    "file_insertion_enabled": False,
-    "raw_enabled": False,
-    "_disable_config": True,  # A docutils.conf in the working folder could turn those two on again.
-    "report_level": 5,
-    "halt_level": 5,
-    "traceback": True,
-    "doctitle_xform": False,
-    "docinfo_xform": False,
-    "syntax_highlight": "none",
-    "embed_stylesheet": False,
-    "initial_header_level": 1,
-}
+_MOST_MARKS = 800
+_MOST_DEFINITIONS = 300
+_DEFINITION = re.compile(
+    r"^(?:\.\. _[^\n]{1,100}: \S{1,300}|\.\. \|[^\n]{1,300}|\[[^\n\]]{1,100}\]: \S{1,300})$", re.MULTILINE
+)
 
 
 def readme_markdown(metadata: Metadata, budget: int) -> tuple[str, bool]:
     """The README in at most `budget` bytes, counting two more for each line, and whether that is all of it."""
-    source = printable(metadata.description[:MAX_SOURCE_CHARS])
+    source = printable(metadata.description)
+    start, rest = source[:MAX_SOURCE_CHARS], source[MAX_SOURCE_CHARS:]
+    # Links are often defined at the very end.
+    definitions = _DEFINITION.findall(rest)[:_MOST_DEFINITIONS]
     try:
-        markdown = _convert(source, metadata.description_type)
+        markdown = _convert("\n\n".join([start, *definitions]), metadata.description_type).strip()
     except (RecursionError, SourceError):
-        markdown = fenced(source)
-    kept = _cut(markdown.strip(), budget)
-    return kept, kept == markdown.strip() and len(metadata.description) <= MAX_SOURCE_CHARS
+        markdown = fenced(start)
+    kept = _cut(markdown, budget)
+    return kept, kept == markdown and not rest
 
 
 def _convert(source: str, media_type: str) -> str:
-    if media_type == "text/plain":
+    is_markdown = media_type == "text/markdown"
+    if media_type == "text/plain" or not (is_markdown or _suits_docutils(source)):
         return fenced(source.strip())
     # Core metadata says that a description of no stated type is reST.
-    html = _markdown_parser().render(source) if media_type == "text/markdown" else _rest_to_html(source)
+    html = _markdown_parser().render(source) if is_markdown else rest_to_html(source)
     return readers.read(Page("readme", "html", html)).markdown
+
+
+def _suits_docutils(source: str) -> bool:
+    """Its time is quadratic in the unclosed marks of a paragraph, and it drops a document that has a huge line."""
+    return all(len(line) < 10_000 for line in source.splitlines()) and all(
+        sum(map(paragraph.count, "*`|_")) <= _MOST_MARKS for paragraph in re.split(r"\n[ \t]*\n", source)
+    )
 
 
 def _markdown_parser() -> MarkdownIt:
     return MarkdownIt("commonmark").enable(["table", "strikethrough"])
-
-
-def _rest_to_html(source: str) -> str:
-    from docutils import core, nodes
-
-    tree = core.publish_doctree(source, settings_overrides=_DOCUTILS_SETTINGS)
-    # The writer opens the file of an image that asks to be embedded, whatever the settings say.
-    for image in list(tree.findall(nodes.image)):
-        image.parent.replace(image, nodes.inline())
-    for literal in tree.findall(nodes.literal):
-        literal["classes"] = ["code"]
-    for block in tree.findall(nodes.literal_block):
-        block["classes"] = [f"highlight-{name}" for name in block["classes"][1:2]]
-    return core.publish_from_doctree(tree, writer="html5", settings_overrides=_DOCUTILS_SETTINGS).decode()
 
 
 def _cut(markdown: str, budget: int) -> str:
