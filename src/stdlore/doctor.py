@@ -8,12 +8,12 @@ import sqlite3
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
 from stdlore import settings
 from stdlore.project.choice import BUILD_FIRST
 from stdlore.results.docsets import Check, Checks, Docsets
+from stdlore.store.schema import GET_FTS5, has_fts5
 
 NEEDED_BYTES = 1_000_000_000
 HANDSHAKE_SECONDS = 30
@@ -27,12 +27,8 @@ def examine(docsets: Docsets, network: bool = False) -> Checks:
 
 
 def _fts5() -> Check:
-    try:
-        with closing(sqlite3.connect(":memory:")) as connection:
-            connection.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
-    except sqlite3.OperationalError:
-        cure = "Install stdlore with a Python from python.org or uv, which have it."
-        return Check(name="SQLite", state="failed", detail=f"{sqlite3.sqlite_version} lacks FTS5.", cure=cure)
+    if not has_fts5():
+        return Check(name="SQLite", state="failed", detail=f"{sqlite3.sqlite_version} lacks FTS5.", cure=GET_FTS5)
     return Check(name="SQLite", state="ok", detail=f"{sqlite3.sqlite_version}, with FTS5.")
 
 

@@ -1,5 +1,6 @@
 """Python version numbers, as people and models write them."""
 
+import functools
 import re
 
 from stdlore.errors import UsageError
@@ -25,6 +26,7 @@ def minor_version(text: str) -> str:
     raise UsageError(f"{text[:40]!r} is not a Python version.", "Write it like 3.13, 3.13.2, py313 or latest.")
 
 
+@functools.lru_cache(maxsize=1024)
 def version_key(version: str) -> tuple[int, ...]:
     """Order versions by their leading numbers, so that 3.9 comes before 3.10 and 3.10.2."""
     match = re.search(r"\d{1,9}(?:\.\d{1,9})*", version)

@@ -11,6 +11,7 @@ from stdlore.slugs import spellings
 from stdlore.store.docset import Docset, Named, Place
 from stdlore.text import code_span, sentences, shorten
 
+_OUTLINE_LABEL = re.compile(r"^.* `#(.+)`\s*$")
 _MOVES = (("library/", "builtins/"), ("builtins/", "library/"))
 
 
@@ -24,12 +25,13 @@ class Target(NamedTuple):
 
 def locate(docset: Docset, reference: str, anchor: str | None = None) -> Target | None:
     """None when nothing has that name. A page that lacks the anchor is an error, which lists its headings."""
-    if found := _named_or_page(docset, reference.strip()):
-        return _within(docset, found, anchor) if anchor and anchor.strip("# ") else found
-    path, mark, fragment = reference.strip().partition("#")
-    if mark and path and (found := _named_or_page(docset, path)):
-        return _within(docset, found, anchor or fragment) if anchor or fragment else found
-    return None
+    reference, anchor = reference.strip(), (anchor or "").strip("# ")
+    path, _, fragment = reference.partition("#")
+    anchor = anchor or fragment
+    if path and anchor and (page := find_page(docset, path)):  # `license#psf` is the page, not the built-in.
+        return _within(docset, Target(page, ""), anchor)
+    found = _named_or_page(docset, path or reference)
+    return _within(docset, found, anchor) if found and path and anchor else found
 
 
 def find_page(docset: Docset, path: str) -> Place | None:
@@ -70,7 +72,7 @@ def _cite(named: Named) -> str:
 
 
 def _within(docset: Docset, outer: Target, anchor: str) -> Target:
-    anchor, page = unquote(anchor).strip().lstrip("#").strip(), docset.place(outer.place.page)
+    anchor, page = _OUTLINE_LABEL.sub(r"\1", unquote(anchor)).strip(" #`"), docset.place(outer.place.page)
     if place := docset.at(page.id, anchor):
         named = next((named for named in docset.named(anchor.removeprefix("module-")) if is_python(named)), None)
         return Target(place, anchor, named.text if named and named.place.id == place.id else None)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from stdlore.errors import NotFoundError
 from stdlore.model import PYTHON
 from stdlore.query.names import aliases
+from stdlore.query.pagination import fitting
 from stdlore.store.docset import Docset, Named, Place
 from stdlore.text import code_span, shorten
 
@@ -33,9 +34,9 @@ def short_outline(docset: Docset, place: Place, budget: int) -> str | None:
     line = ""
     for deepest in sorted({depth for depth, _ in nested}, reverse=True):
         line = "; ".join(labels[entry.id] for depth, entry in nested if depth <= deepest)
-        if len(line) <= budget:
+        if fitting(line, 0, budget) >= len(line):
             break
-    return f"Contents, each usable as `anchor`: {shorten(line, budget)}" if line else None
+    return f"Contents, each usable as `anchor`: {shorten(line, fitting(line, 0, budget))}" if line else None
 
 
 def page_list(docset: Docset, category: str | None = None) -> str:

@@ -12,7 +12,7 @@ _LEADS_IN = re.compile(r"(?:^|\n)(?:#+ [^\n]*|[^\n]*:\**)\n[>\s]*\Z")
 
 def part_end(text: str, start: int, budget: int) -> int:
     """Where the part that begins at `start` ends: between blocks, unless one block is over the budget."""
-    limit = _fitting(text, start, budget)
+    limit = fitting(text, start, budget)
     if limit >= len(text):
         return len(text)
     fences = _fences(text, limit)
@@ -23,7 +23,8 @@ def part_end(text: str, start: int, budget: int) -> int:
     return next((end for end in breaks if end > start), limit)
 
 
-def _fitting(text: str, start: int, budget: int) -> int:
+def fitting(text: str, start: int, budget: int) -> int:
+    """How far the text from `start` can run within the budget, in characters and in bytes."""
     size, allowed = budget, budget * BYTES_PER_CHAR + 50
     while (used := len(json.dumps(text[start : start + size]))) > allowed:
         size = int(min(size, len(text) - start) * allowed / used)

@@ -1,5 +1,6 @@
 """`get_docs` for one docset: an entry's text or outline, a part at a time."""
 
+import json
 from typing import NamedTuple
 
 from stdlore.errors import UsageError
@@ -20,7 +21,8 @@ class Window(NamedTuple):
 def read_entry(docset: Docset, target: Target, window: Window) -> Reading:
     place = target.place
     text = docset.text(place)
-    over = window.start_index == 0 and len(text) > window.max_chars
+    # Under 300 characters, an outline would leave no room for the text.
+    over = window.start_index == 0 and len(text) > window.max_chars >= 300
     contents = short_outline(docset, place, window.max_chars // 8) if over else None
     note = sentences(target.note, _scattered_members(docset, target))
     return _of_target(docset, target, text, window, note, contents)
@@ -52,7 +54,7 @@ def _of_target(
     return _reading(
         docset,
         text,
-        window._replace(max_chars=window.max_chars - len(contents or "")),
+        window._replace(max_chars=window.max_chars - (len(json.dumps(contents)) if contents else 0)),
         title=shorten(target.anchor if named else place.title, 200),
         slug=place.slug,
         anchor=target.anchor or None,

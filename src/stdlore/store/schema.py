@@ -1,8 +1,12 @@
 """The layout of a docset file. docs/format.md describes it."""
 
+import sqlite3
+from contextlib import closing
+
 FORMAT = 1
 APPLICATION_ID = 0x5354444C  # "STDL"
 CHUNK_CHARS = 8192
+GET_FTS5 = "Install stdlore with a Python from python.org or uv, which have it."
 
 # `meta`, `sources` and `listings` are what the user stored. They keep their shape in every format, so that any
 # later release can derive the other tables from them.
@@ -34,6 +38,11 @@ CREATE TABLE examples (
 ) WITHOUT ROWID;
 CREATE TABLE inbound (entry INTEGER PRIMARY KEY, links INTEGER NOT NULL);
 """
+
+
+def has_fts5() -> bool:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        return connection.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone() == (1,)
 
 
 def chunk_id(page: int, offset: int) -> int:

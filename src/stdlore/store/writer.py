@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from stdlore.errors import StoreError
 from stdlore.model import Document, Entry, Listing, Name, Page, Provenance
 from stdlore.store import fulltext, schema
 from stdlore.text import printable
@@ -38,9 +39,11 @@ def write_docset(
     path: Path, provenance: Provenance, pages: Iterable[Packed], listings: Iterable[Listing], built_at: str = ""
 ) -> None:
     """The file is nobody's until it is published, so it is written without a journal and synced once."""
+    if not schema.has_fts5():
+        raise StoreError("This Python's SQLite lacks FTS5.", schema.GET_FTS5)
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(
-            f"""PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+            f"""PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
             PRAGMA cache_size = -32000;
             PRAGMA application_id = {schema.APPLICATION_ID}; PRAGMA user_version = {schema.FORMAT};
             {schema.STORED} {schema.DERIVED}"""
@@ -50,6 +53,7 @@ def write_docset(
             writer.add(packed)
         writer.finish(built_at or datetime.now(UTC).isoformat(timespec="seconds"))
         connection.commit()
+        connection.execute("VACUUM")  # Merging the full-text index leaves a sixth of the file empty.
     with path.open("r+b") as file:
         os.fsync(file)
 
