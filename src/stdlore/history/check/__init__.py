@@ -6,6 +6,7 @@ from pathlib import Path
 from stdlore.errors import UsageError
 from stdlore.history.check.analysis import analyse, unreadable
 from stdlore.history.check.parsing import InvalidSyntaxError, UnreadableError, snippet_source
+from stdlore.history.check.records import Records
 from stdlore.history.check.report import Checked, build_report
 from stdlore.history.check.span import choose_span
 from stdlore.history.check.stdlib import Stdlib
@@ -18,7 +19,7 @@ def check_code(docsets: Sequence[Docset], code: str, python: str | None, require
     if not code.strip():
         raise UsageError("There is no code to check.", "Pass Python source text as `code`.")
     try:
-        found = analyse(Stdlib(docsets), span, snippet_source(code))
+        found = analyse(Stdlib(Records(docsets)), span, snippet_source(code))
     except InvalidSyntaxError as error:
         found = [unreadable(error)]
     except UnreadableError as error:

@@ -1,6 +1,9 @@
-"""Changes of behaviour that belong to no single function, and so to no timeline. `idioms` recognises them in code."""
+"""Changes of behaviour that belong to no single function, and so to no timeline. Other modules recognise them."""
 
 from typing import Literal, NamedTuple
+
+from stdlore.history.check import targets
+from stdlore.history.check.flow import Advice, Flow, Node
 
 
 class Change(NamedTuple):
@@ -17,7 +20,7 @@ _FORMATS = "library/string#format-specification-mini-language"
 _REGEXES = "library/re#regular-expression-syntax"
 _ANNOTATIONS = "reference/compound_stmts#annotations"
 
-CHANGES = {
+_CHANGES = {
     "enum-format": Change(
         "enum.Enum.__format__", "3.11", "differs",
         "From 3.11, a member of an enum with a mixed-in type formats as `Class.NAME`; before, it gave its value.",
@@ -102,11 +105,13 @@ CHANGES = {
         "a dict, or ? placeholders", "library/sqlite3#sqlite3.Cursor.execute",
     ),
     "legacy-finder": Change(
-        "sys.meta_path", "3.12", "differs", "From 3.12, imports skip a finder that has `find_module` but no `find_spec`.",
+        "sys.meta_path", "3.12", "differs",
+        "From 3.12, imports skip a finder that has `find_module` but no `find_spec`.",
         "find_spec()", "library/sys#sys.meta_path",
     ),
     "hashed-slice": Change(
-        "slice", "3.12", "allowed", "Slices are hashable from 3.12.", "(s.start, s.stop, s.step)", "library/functions#slice"
+        "slice", "3.12", "allowed", "Slices are hashable from 3.12.", "(s.start, s.stop, s.step)",
+        "library/functions#slice"
     ),
     "written-locals": Change(
         "locals", "3.13", "differs",
@@ -126,4 +131,41 @@ CHANGES = {
         "escape sequence", "3.12", "deprecated", "From 3.12, an invalid escape sequence gives a SyntaxWarning.",
         "a raw string, or a doubled backslash", "reference/lexical_analysis#escape-sequences",
     ),
+    "int-trunc": Change(
+        "int", "3.14", "forbidden", "From 3.14, `int()` no longer calls `__trunc__`.", "`__int__` or `__index__`",
+        "library/functions#int",
+    ),
+    "generator-defaults": Change(
+        "typing.Generator", "3.13", "allowed",
+        "Before 3.13, `typing.Generator` and `typing.AsyncGenerator` need all their type arguments.",
+        "the class of the same name in collections.abc", "library/typing#typing.Generator",
+    ),
+    "glob-files": Change(
+        "pathlib.Path.glob", "3.13", "differs",
+        "From 3.13, a pattern that ends with `**` also gives files; before, it gave only folders.",
+        "`**/` for folders, `**/*` for both", "library/pathlib#pathlib.Path.glob",
+    ),
+    "date-adapters": Change(
+        "sqlite3", "3.12", "deprecated", "The default adapters for dates are deprecated since 3.12.",
+        "sqlite3.register_adapter(), or value.isoformat()", "library/sqlite3#sqlite3-default-converters",
+    ),
+    "leaving-finally": Change(
+        "finally", "3.14", "deprecated",
+        "From 3.14, `return`, `break` or `continue` that leaves a `finally` block gives a SyntaxWarning.",
+        "the statement after the `try`", "reference/compound_stmts#finally",
+    ),
 }  # fmt: skip
+
+
+def report(flow: Flow, key: str, node: Node) -> None:
+    change = _CHANGES[key]
+    slug, _, anchor = change.place.partition("#")
+    advice, later = Advice(change.symbol, change.message, change.cure, slug, anchor), targets.since(change.version)
+    if change.effect == "allowed":
+        flow.fail(node, "TypeError", targets.before(change.version), advice, needs=change.version)
+    elif change.effect == "forbidden":
+        flow.fail(node, "ValueError", later, advice)
+    elif change.effect == "deprecated":
+        flow.mention(node, "warning", later, advice)
+    elif flow.crosses(change.version):
+        flow.mention(node, "note", later, advice)

@@ -64,7 +64,7 @@ def _is_coroutine(value: Value) -> bool | None:
 
 CUES: dict[str, Test] = {
     r"\bsets\b(?! (?:the|a)\b)": _of_class("typing.AbstractSet"),
-    r"non-integer types|\bfloats\b": lambda value: bool(_holding(_is_fractional)(value)),
+    r"non-integer types|\b[Ff]loats\b": lambda value: bool(_holding(_is_fractional)(value)),
     r"path-like": _of_class("pathlib.PurePath"),
     r"bytes-like|ASCII bytes": _of_class("builtins.bytes", "builtins.bytearray", "builtins.memoryview"),
     r"\bcoroutine objects\b": _holding(_is_coroutine),

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from stdlore.history.check import guards, targets
 from stdlore.history.check.calls import Call
+from stdlore.history.check.changes import report
 from stdlore.history.check.expressions import parameters
 from stdlore.history.check.flow import Flow
 from stdlore.history.check.scopes import Scope
@@ -41,8 +42,7 @@ class _Body(NamedTuple):
 
 class ModuleWalker(Walker):
     def __init__(self, stdlib: Stdlib, flow: Flow, lines: list[str], local_modules: frozenset[str]) -> None:
-        super().__init__(stdlib, flow, lines)
-        self._local_modules = local_modules
+        super().__init__(stdlib, flow, lines, local_modules)
         self._waiting: deque[_Body] = deque()
         self._eager_annotations = targets.before(_LAZY_ANNOTATIONS)
         self._early_names: list[tuple[ast.Name, Targets]] = []
@@ -52,20 +52,20 @@ class ModuleWalker(Walker):
         for name, live in self._early_names:
             if name.id in self.scope.ever:
                 self.flow.live, self.flow.statement_line = live, name.lineno
-                self.idioms.forward_reference(name)
+                report(self.flow, "forward-reference", name)
         while self._waiting:
             node, self.scope, self.flow.live, self.enclosing_class, self.flow.is_async = self._waiting.popleft()
             self.block(node.body)
 
     def walk_Import(self, node: ast.Import) -> None:
         for alias in node.names:
-            module, top = self._module(alias, alias.name), alias.name.partition(".")[0]
-            if not alias.asname and top not in self._local_modules:
+            module, top = self.module(alias, alias.name), alias.name.partition(".")[0]
+            if not alias.asname and top not in self.local_modules:
                 module = self.stdlib.module(top)
             self.scope.bind(alias.asname or top, module)
 
     def walk_ImportFrom(self, node: ast.ImportFrom) -> None:
-        module = self._module(node, node.module) if node.module and not node.level else None
+        module = self.module(node, node.module) if node.module and not node.level else None
         for alias in node.names:
             if alias.name == "*":
                 self._import_all(module)
@@ -76,9 +76,6 @@ class ModuleWalker(Walker):
                 self.scope.bind(
                     alias.asname or alias.name, guards.variable(member) if member else guards.unknown(alias.name)
                 )
-
-    def _module(self, node: ast.alias | ast.stmt, name: str) -> Api | None:
-        return None if name.partition(".")[0] in self._local_modules else self.judge.module(node, name)
 
     def _import_all(self, module: Api | None) -> None:
         self.has_unknown_names |= module is None

@@ -25,12 +25,17 @@ class Record(NamedTuple):
     """Where the evidence is sure, which overrules the stubs."""
     patches: Mapping[str, tuple[str, ...]] = {}
     """The patch releases that brought each keyword, and under the empty key the name itself."""
-    deprecated: str = ""
+    deprecated: str | None = None
+    """Since when. Empty if that is not known."""
     removal: str = ""
     replacement: str = ""
     changes: tuple[Event, ...] = ()
     slug: str = ""
     anchor: str = ""
+
+    @property
+    def is_deprecated(self) -> bool:
+        return self.deprecated is not None
 
     def advice(self, message: str, replacement: str = "") -> Advice:
         return Advice(self.name, message, replacement, self.slug, self.anchor)
@@ -49,9 +54,7 @@ def read_record(docsets: Sequence[Docset], name: str) -> Record:
         present=targets.of_versions(version for version, exists in history.presence.items() if exists),
         absent=targets.of_versions(version for version, exists in history.presence.items() if not exists),
         patches=_patches(history),
-        deprecated=(deprecation.version or next(iter(history.presence), "3.0"))
-        if deprecation and is_deprecated
-        else "",
+        deprecated=deprecation.version if deprecation and is_deprecated else None,
         removal=removal,
         replacement=quote(history.replacement),
         changes=tuple(filter(_is_recent_change, history.events)),

@@ -20,6 +20,7 @@ from stdlore.history.check.values import (
     Instance,
     LocalClass,
     LocalInstance,
+    Reading,
     Value,
     instance_of,
     join,
@@ -32,14 +33,15 @@ _LONGEST_QUOTED_TYPE = 200
 
 
 class Evaluator:
-    def __init__(self, stdlib: Stdlib, flow: Flow, lines: list[str]) -> None:
-        self.stdlib, self.flow, self.lines = stdlib, flow, lines
+    def __init__(self, stdlib: Stdlib, flow: Flow, lines: list[str], local_modules: frozenset[str]) -> None:
+        self.stdlib, self.flow, self.lines, self.local_modules = stdlib, flow, lines, local_modules
         source = "\n".join(lines)
         self.judge = Judge(stdlib, flow, source)
         self.objects = Objects(stdlib, flow, self.judge)
         self.idioms = Idioms(flow, source)
         self.scope = Scope()
         self.enclosing_class: LocalClass | None = None
+        self._plain_builtins: dict[str, Api] = {}
         self.starred: list[Api] = []
         self.has_unknown_names = False
         """After `from somewhere import *`, any name may be bound."""
@@ -94,7 +96,8 @@ class Evaluator:
             case ast.Starred():
                 self.assign(target.value, None)
             case ast.Subscript():
-                self.idioms.store_item(target, in_function=self.scope.is_deferred)
+                if self.scope.is_deferred:
+                    self.idioms.write_in_function(target, target.value)
                 self.evaluate(target.value)
                 self._index(target)
 
@@ -105,9 +108,11 @@ class Evaluator:
         return guards.truth(value)
 
     def _name(self, node: ast.Name) -> Value:
-        value = self.scope.lookup(node.id)
-        if value is not UNBOUND:
+        value = self.scope.current.get(node.id, UNBOUND)
+        if value is not UNBOUND or (value := self.scope.lookup(node.id)) is not UNBOUND:
             return value
+        if node.id in self._plain_builtins:
+            return self._plain_builtins[node.id]
         if self.starred and (holder := next((module for module in self.starred if _exports(module, node.id)), None)):
             member = self.judge.member(node, holder, node.id, "NameError", is_exact=False)
             return member and guards.variable(member)
@@ -116,6 +121,8 @@ class Evaluator:
         builtin = self.judge.member(node, self.stdlib.builtins, node.id, "NameError", is_exact=False)
         if not builtin:
             self.unbound.append(node)
+        elif builtin.is_uneventful:
+            self._plain_builtins[node.id] = builtin
         return builtin or guards.unknown(node.id)
 
     def _constant(self, node: ast.Constant) -> Value:
@@ -125,19 +132,40 @@ class Evaluator:
         return self.objects.make(type(value).__name__, value)
 
     def _attribute(self, node: ast.Attribute) -> Value:
-        return self.objects.attribute(node, self.evaluate(node.value), node.attr)
+        owner = self.evaluate(node.value)
+        return guards.unknown(node.attr) if owner is None else self.objects.attribute(node, owner, node.attr)
 
     def _call(self, node: ast.Call) -> Value:
         callee = self.evaluate(node.func)
         positional = [self.evaluate(argument) for argument in node.args]
         keywords = {keyword.arg or "": self.evaluate(keyword.value) for keyword in node.keywords}
-        star = next((index for index, argument in enumerate(node.args) if type(argument) is ast.Starred), None)
+        if isinstance(node.func, ast.Attribute) and node.func.attr in {"get", "update"}:
+            self._mapping_call(node.func, positional)
+        if callee is None:
+            return guards.OPAQUE if Reading in map(type, positional) else None
+        kinds = list(map(type, node.args))
+        star = kinds.index(ast.Starred) if ast.Starred in kinds else None
         is_open = keywords.pop("", UNBOUND) is not UNBOUND or star is not None
         call = Call(node, positional[:star], keywords, is_open)
         self.idioms.call(callee, call)
         if isinstance(callee, Api) and callee.name in _INTROSPECTION:
             return _INTROSPECTION[callee.name](self, node, call)
         return self.objects.call(callee, call)
+
+    def _mapping_call(self, method: ast.Attribute, arguments: list[Value]) -> None:
+        if method.attr == "get" and arguments:
+            self.idioms.namespace_key(method, method.value, arguments[0])
+        elif method.attr == "update" and self.scope.is_deferred:
+            self.idioms.write_in_function(method, method.value)
+
+    def module(self, node: Node, name: str) -> Api | None:
+        return None if name.partition(".")[0] in self.local_modules else self.judge.module(node, name)
+
+    def _import_module(self, node: ast.Call, call: Call) -> Value:
+        name = literal(call.argument(0))
+        is_absolute = isinstance(name, str) and len(call.positional) == 1 and not call.keywords
+        module = self.module(node, name) if is_absolute else None
+        return module if module and "." not in module.name else None
 
     def _hasattr(self, node: ast.Call, call: Call) -> Value:
         name = literal(call.argument(1))
@@ -167,7 +195,7 @@ class Evaluator:
 
     def _subscript(self, node: ast.Subscript) -> Value:
         value, index = self.evaluate(node.value), self._index(node)
-        self.idioms.namespace_key(node, node.value, index)
+        self.idioms.subscript(node, value, index)
         return self.objects.subscript(node, value, index)
 
     def _index(self, node: ast.Subscript) -> Value:
@@ -232,7 +260,7 @@ class Evaluator:
         for link in reversed(chain):
             right = self.evaluate(link.right)
             if isinstance(link.op, ast.Mod):
-                self.idioms.percent_format(link, value, right)
+                self.idioms.conversions.percent_format(link, value, right)
             value = self.objects.combine(link, value, right)
         return value
 
@@ -289,7 +317,9 @@ class Evaluator:
         for field in node.values:
             if isinstance(field, ast.FormattedValue):
                 specification = literal(self.evaluate(field.format_spec)) if field.format_spec else ""
-                self.idioms.field(field, self.evaluate(field.value), chr(max(field.conversion, 0)), specification)
+                self.idioms.conversions.field(
+                    field, self.evaluate(field.value), chr(max(field.conversion, 0)), specification
+                )
         self._is_in_f_string = outer
         texts = [part.value for part in node.values if isinstance(part, ast.Constant) and isinstance(part.value, str)]
         return self.objects.make("str", "".join(texts) if len(texts) == len(node.values) else NO_LITERAL)
@@ -327,6 +357,8 @@ _INTROSPECTION: dict[str, Callable[[Evaluator, ast.Call, Call], Value]] = {
     "setattr": Evaluator._setattr,
     "isinstance": Evaluator._isinstance,
     "super": Evaluator._super,
+    "__import__": Evaluator._import_module,
+    "importlib.import_module": Evaluator._import_module,
 }
 _EXPRESSIONS: dict[type | None, Callable[[Evaluator, Any], Value]] = {
     ast.Name: Evaluator._name,

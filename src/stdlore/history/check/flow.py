@@ -1,8 +1,6 @@
 """Which interpreters reach the code under inspection, and what has been found so far."""
 
 import ast
-import contextlib
-from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from stdlore.history.check import targets
@@ -65,9 +63,19 @@ class Flow:
             return True
         return bool(reached) and self.asked == targets.of_versions([".".join(version.split(".")[:2])])
 
-    @contextlib.contextmanager
-    def narrowed(self, live: Targets) -> Iterator[None]:
-        outer = self.live
-        self.live &= live
-        yield
-        self.live = outer
+    def narrowed(self, live: Targets) -> "_Narrowing":
+        """Within this context, only these interpreters are reached."""
+        return _Narrowing(self, live)
+
+
+class _Narrowing:
+    """A class, because `contextlib.contextmanager` would cost several percent of a whole check."""
+
+    def __init__(self, flow: Flow, live: Targets) -> None:
+        self._flow, self._outer, self._inner = flow, flow.live, flow.live & live
+
+    def __enter__(self) -> None:
+        self._flow.live = self._inner
+
+    def __exit__(self, *_: object) -> None:
+        self._flow.live = self._outer

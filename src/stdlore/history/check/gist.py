@@ -8,10 +8,11 @@ from stdlore.history.check import cues
 from stdlore.text import without_links
 
 _UNSEEN = re.compile(
-    r"(?i)audit|\bspeed\b|performance|specialization|\bGIL\b|subinterpreter|is now an? (?:class|generic|alias)|thread-safe|"
-    r"Fixed a\b|\bexposed\b|implementation\b|\bclock\b|pickleable|\b(?:Android|iOS|WASI|Solaris|\w*BSD|VxWorks)\b|"
-    r"PythonFinalizationError|operating system thread|UnsupportedOperation|process_cpu_count|-X |^Deleting|"
-    r"truth value|repr\(\)|OpenSSL|is guaranteed|is deprecated\. This|Calling `\w+\(\)` on an? |keyword.argument (?:method|syntax)"
+    r"(?i)audit|\bspeed\b|performance|specialization|\bGIL\b|subinterpreter|thread-safe|Fixed a\b|\bexposed\b|"
+    r"is now an? (?:class|generic|alias)|implementation\b|\bclock\b|pickleable|OpenSSL|is guaranteed|-X |^Deleting|"
+    r"\b(?:Android|iOS|WASI|Solaris|\w*BSD|VxWorks)\b|operating system thread|truth value|repr\(\)|"
+    r"PythonFinalizationError|UnsupportedOperation|process_cpu_count|"
+    r"Calling `\w+\(\)` on an? |keyword.argument (?:method|syntax)"
 )
 _PLATFORMS = {"Windows": "win32", "macOS": "darwin", "MacOS": "darwin"}
 _WIDENING = re.compile(

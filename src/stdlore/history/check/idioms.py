@@ -1,17 +1,16 @@
-"""Recognise code that one of the `changes` concerns: implicit conversions, class definitions, little languages."""
+"""Recognise code that one of the `changes` concerns: certain calls, operators and class definitions."""
 
 import ast
+import itertools
 import re
-import string
-from collections.abc import Iterable
 
 from stdlore.history.check import calls, patterns, syntax, targets
 from stdlore.history.check.calls import Call
-from stdlore.history.check.changes import CHANGES
-from stdlore.history.check.flow import Advice, Flow, Node
+from stdlore.history.check.changes import report
+from stdlore.history.check.conversions import Conversions
+from stdlore.history.check.flow import Flow, Node
 from stdlore.history.check.stdlib import Api
 from stdlore.history.check.values import (
-    NO_LITERAL,
     UNBOUND,
     Alias,
     Instance,
@@ -19,214 +18,146 @@ from stdlore.history.check.values import (
     LocalInstance,
     Method,
     Value,
-    as_object,
     is_a,
     is_named,
     literal,
 )
 
-_MAX_DIGITS = 4300
-_TOO_LONG = 10**_MAX_DIGITS
 _SPAWNERS = {"multiprocessing.Process", "multiprocessing.Pool", "multiprocessing.pool.Pool"}
-_REGEX_FUNCTIONS = {f"re.{name}" for name in "compile search match fullmatch split findall finditer sub subn".split()}  # noqa: SIM905
-_UNHASHABLE = ("builtins.bytearray", "collections.deque", "collections.UserDict", "collections.UserList", "array.array",
-               "types.SimpleNamespace", "argparse.Namespace", "collections.ChainMap")  # fmt: skip
+_REGEX_FUNCTION = re.compile(r"re\.(?:compile|search|match|fullmatch|split|findall|finditer|subn?)")
+_CONVERTERS = {"str", "print", "format", "repr", "int"}
+_TYPE_ARGUMENTS = {"typing.Generator": 3, "typing.AsyncGenerator": 2}
+_UNHASHABLE = (
+    "builtins.bytearray",
+    "collections.deque",
+    "collections.ChainMap",
+    "collections.UserDict",
+    "collections.UserList",
+    "array.array",
+    "types.SimpleNamespace",
+    "argparse.Namespace",
+)
 
 
 class Idioms:
     def __init__(self, flow: Flow, source: str) -> None:
         self._flow = flow
-        self._sets_digit_limit = "set_int_max_str_digits" in source
         self._sets_start_method = "set_start_method" in source
+        self.conversions = Conversions(flow, source)
 
     def call(self, callee: Value, call: Call) -> None:
-        if isinstance(callee, Api):
-            self._convert(callee.name, call)
-            if callee.name in _REGEX_FUNCTIONS:
-                self._regex(callee, call)
-            elif callee.name in _SPAWNERS and not self._sets_start_method:
-                self._found("start-method", call.node, within=targets.of_platforms(["linux"]))
-            elif callee.name == "typing.TypedDict" and len(call.positional) == 1 and call.keywords.keys() - {"total"}:
-                self._found("keyword-typed-dict", call.node)
-        elif isinstance(callee, Method) and callee.api.name == "str.format":
-            self._format_method(literal(callee.receiver), call)
-        elif is_named(callee, "sqlite3.Connection.execute", "sqlite3.Cursor.execute"):
-            if patterns.has_named_placeholder(literal(call.argument(0))) and is_a(call.argument(1), "typing.Sequence"):
-                self._found("named-placeholders", call.node)
+        if isinstance(callee, Method):
+            self._method_call(callee, call)
         elif isinstance(callee, LocalClass) and _is_direct_path(callee):
-            self._found("path-subclass", call.node)
-        if (
-            isinstance(call.node, ast.Call)
-            and isinstance(call.node.func, ast.Attribute)
-            and call.node.func.attr == "get"
-        ):
-            self.namespace_key(call.node, call.node.func.value, call.argument(0))
-
-    def field(self, node: Node, value: Value, conversion: str, specification: object) -> None:
-        """One replacement field, or one call of `format`."""
-        if conversion == "s":
-            self._stringify(node, value)
-        elif conversion not in {"r", "a"}:
-            self._format(node, as_object(value), specification)
-
-    def percent_format(self, node: Node, template: Value, values: Value) -> None:
-        if isinstance(text := literal(template), str) and "%s" in text:
-            is_tuple = isinstance(values, Instance) and is_a(values, "builtins.tuple")
-            self._stringify(node, values.item if isinstance(values, Instance) and is_tuple else values)
+            report(self._flow, "path-subclass", call.node)
+        elif isinstance(callee, Api) and callee.name in _CONVERTERS:
+            self.conversions.call(callee.name, call)
+        elif isinstance(callee, Api):
+            self._function_call(callee, call)
 
     def membership(self, node: Node, item: Value, group: Value) -> None:
         is_class = isinstance(group, LocalClass | Api) and is_a(group, "enum.Enum")
         is_plain = isinstance(item, Instance) and item.cls.name in {"str", "int", "float", "bytes"}
         if is_class and is_plain and not (isinstance(group, LocalClass) and group.has_metaclass):
-            self._found("enum-contains", node)
+            report(self._flow, "enum-contains", node)
 
     def truth(self, node: Node, value: Value) -> None:
         if is_named(value, "builtins.NotImplemented"):
-            self._found("not-implemented", node)
+            report(self._flow, "not-implemented", node)
+
+    def subscript(self, node: ast.Subscript, value: Value, index: Value) -> None:
+        self.namespace_key(node, node.value, index)
+        if isinstance(value, Api) and value.name in _TYPE_ARGUMENTS:
+            given = len(node.slice.elts) if isinstance(node.slice, ast.Tuple) else 1
+            if given < _TYPE_ARGUMENTS[value.name]:
+                report(self._flow, "generator-defaults", node)
 
     def namespace_key(self, node: Node, mapping: ast.expr, key: Value) -> None:
-        """Only the module's own `globals()` is left alone: other mappings with this key are classes' namespaces."""
+        """Mappings with this key are taken for the namespaces of classes."""
         if literal(key) == "__annotations__" and not _is_call_of(mapping, "globals"):
-            self._found("stored-annotations", node)
+            report(self._flow, "stored-annotations", node)
 
-    def store_item(self, node: ast.Subscript, *, in_function: bool) -> None:
-        if in_function and _is_call_of(node.value, "locals"):
-            self._found("written-locals", node)
+    def write_in_function(self, node: Node, mapping: ast.expr) -> None:
+        if _is_call_of(mapping, "locals"):
+            report(self._flow, "written-locals", node)
 
     def backslashes(self, node: ast.Constant, lines: list[str]) -> None:
         if syntax.has_invalid_escape(syntax.segment(lines, node)):
-            self._found("invalid-escape", node)
-
-    def forward_reference(self, node: ast.Name) -> None:
-        self._found("forward-reference", node)
+            report(self._flow, "invalid-escape", node)
 
     def decorators(self, node: ast.stmt, decorators: list[Value]) -> None:
-        for outer, inner in zip(decorators, decorators[1:], strict=False):  # noqa: RUF007
+        for outer, inner in itertools.pairwise(decorators):
             if is_named(outer, "builtins.classmethod") and is_named(inner, "builtins.property"):
-                self._found("class-property", node)
+                report(self._flow, "class-property", node)
 
     def annotated_member(self, node: ast.AnnAssign, cls: LocalClass, default: Value) -> None:
-        if cls.dataclass_options is not None and _is_unhashable(default):
-            is_field = not re.search(r"ClassVar|InitVar", ast.dump(node.annotation))
-            if is_field:
-                self._found("unhashable-default", node)
+        is_suspect = cls.dataclass_options is not None and _is_unhashable(default)
+        if is_suspect and not re.search(r"ClassVar|InitVar", ast.dump(node.annotation)):
+            report(self._flow, "unhashable-default", node)
 
     def class_definition(self, node: ast.ClassDef, cls: LocalClass, bases: list[Value]) -> None:
         origins = [base.origin if isinstance(base, Alias) else base for base in bases]
         names = {origin.name for origin in origins if isinstance(origin, Api)}
         if "typing.Generic" in names and names & {"typing.NamedTuple", "typing.TypedDict"}:
-            self._found("generic-record", node)
+            report(self._flow, "generic-record", node)
         if "typing.Any" in names:
-            self._found("any-subclass", node)
+            report(self._flow, "any-subclass", node)
         if "find_module" in cls.members and cls.own("find_spec") is UNBOUND and None not in cls.lineage:
-            self._found("legacy-finder", node)
-        if any(
-            isinstance(member, Instance) and member.is_exact and is_a(member, "functools.partial")
-            for member in cls.members.values()
-        ):
-            self._found("partial-method", node)
+            report(self._flow, "legacy-finder", node)
+        if any(map(_is_partial, cls.members.values())):
+            report(self._flow, "partial-method", node)
 
-    def _convert(self, function: str, call: Call) -> None:
-        first = call.argument(0)
-        if function in {"str", "print"}:
-            for value in call.positional:
-                self._stringify(call.node, value)
-        elif function == "format":
-            self.field(call.node, first, "", literal(call.argument(1)) if len(call.positional) > 1 else "")
-        elif function == "repr" or (
-            function == "int" and len(call.positional) == 1 and isinstance(literal(first), str)
-        ):
-            self._digits(call.node, first, is_text=function == "int")
-        elif function == "bool":
+    def _function_call(self, function: Api, call: Call) -> None:
+        name, first = function.name, call.argument(0)
+        if _REGEX_FUNCTION.fullmatch(name):
+            self._regex(function, call)
+        elif name in _SPAWNERS and not self._sets_start_method:
+            with self._flow.narrowed(targets.of_platforms(["linux"])):
+                report(self._flow, "start-method", call.node)
+        elif name == "typing.TypedDict" and len(call.positional) == 1 and call.keywords.keys() - {"total"}:
+            report(self._flow, "keyword-typed-dict", call.node)
+        elif name == "dataclasses.field" and _is_unhashable(call.keywords.get("default")):
+            report(self._flow, "unhashable-default", call.node)
+        elif name == "bool":
             self.truth(call.node, first)
-        elif function == "hash" and isinstance(first, Instance) and first.cls.name == "slice":
-            self._found("hashed-slice", call.node)
+        elif name == "hash" and isinstance(first, Instance) and first.cls.name == "slice":
+            report(self._flow, "hashed-slice", call.node)
 
-    def _stringify(self, node: Node, value: Value) -> None:
-        value = as_object(value)
-        self._digits(node, value, is_text=False)
-        if _inherits_text(value) and is_a(value, "enum.IntEnum", "enum.IntFlag"):
-            self._found("int-enum-str", node)
+    def _method_call(self, method: Method, call: Call) -> None:
+        name, first = method.api.name, literal(call.argument(0))
+        if name == "str.format":
+            self.conversions.format_method(literal(method.receiver), call)
+        elif name in {"sqlite3.Connection.execute", "sqlite3.Cursor.execute"}:
+            self._sql(call.node, first, call.argument(1))
+        elif name in {"pathlib.Path.glob", "pathlib.Path.rglob"} and isinstance(first, str) and first.endswith("**"):
+            report(self._flow, "glob-files", call.node)
 
-    def _format(self, node: Node, value: Value, specification: object) -> None:
-        if specification == "":
-            self._digits(node, value, is_text=False)
-        if (
-            _inherits_text(value)
-            and is_a(value, "enum.Enum")
-            and not is_a(value, "enum.IntEnum", "enum.IntFlag", "enum.StrEnum")
-        ):
-            if is_a(value, "builtins.str", "builtins.int", "builtins.float"):
-                self._found("enum-format", node)
-        elif isinstance(specification, str) and specification:
-            self._all_found(patterns.specification_features(specification), node)
-            if isinstance(value, Instance) and is_a(value, "fractions.Fraction"):
-                self._found("fraction-format", node)
-
-    def _format_method(self, template: object, call: Call) -> None:
-        try:
-            fields = (
-                [field for field in string.Formatter().parse(template) if field[1] is not None]
-                if isinstance(template, str)
-                else []
-            )
-        except ValueError:
-            return
-        for position, (_, name, specification, conversion) in enumerate(fields):
-            index = (
-                position
-                if not name
-                else int(name)
-                if len(name) == 1 and name in string.digits
-                else len(call.positional)
-            )
-            self.field(call.node, call.argument(index, name or ""), conversion or "", specification)
-
-    def _digits(self, node: Node, value: Value, *, is_text: bool) -> None:
-        written = literal(value)
-        if written is NO_LITERAL or self._sets_digit_limit:
-            return
-        if (len(written) > _MAX_DIGITS) if is_text else (isinstance(written, int) and abs(written) >= _TOO_LONG):
-            self._found("long-integer", node)
+    def _sql(self, node: Node, statement: object, parameters: Value) -> None:
+        if isinstance(parameters, Instance) and is_a(parameters, "typing.Sequence"):
+            if patterns.has_named_placeholder(statement):
+                report(self._flow, "named-placeholders", node)
+            if is_a(parameters.item, "datetime.date"):
+                report(self._flow, "date-adapters", node)
 
     def _regex(self, function: Api, call: Call) -> None:
         arguments = calls.bind(call, function.overloads)
         pattern = literal(arguments.get("pattern"))
         text = pattern.decode("latin-1") if isinstance(pattern, bytes) else pattern
         if isinstance(text, str):
-            # Flags that cannot be followed may include VERBOSE, under which a comment may hold anything.
-            self._all_found(patterns.regex_features(text, is_verbose="flags" in arguments or call.is_open), call.node)
-
-    def _all_found(self, keys: Iterable[str], node: Node) -> None:
-        for key in set(keys):
-            self._found(key, node)
-
-    def _found(self, key: str, node: Node, within: int = targets.ALL) -> None:
-        change = CHANGES[key]
-        slug, _, anchor = change.place.partition("#")
-        advice = Advice(change.symbol, change.message, change.cure, slug, anchor)
-        later = targets.since(change.version) & within
-        if change.effect == "allowed":
-            self._flow.fail(node, "TypeError", targets.before(change.version), advice, needs=change.version)
-        elif change.effect == "forbidden":
-            self._flow.fail(node, "ValueError", later, advice)
-        elif change.effect == "deprecated":
-            self._flow.mention(node, "warning", later, advice)
-        elif self._flow.crosses(change.version):
-            self._flow.mention(node, "note", later, advice)
-
-
-def _inherits_text(value: Value) -> bool:
-    """An object whose `__str__` and `__format__` are surely those of the standard library."""
-    if isinstance(value, LocalInstance):
-        return None not in value.cls.lineage and value.cls.own("__str__") is value.cls.own("__format__") is UNBOUND
-    return isinstance(value, Instance) and not value.cls.name.startswith("re.")
+            # The flags may include VERBOSE, under which a comment may hold anything.
+            for key in set(patterns.regex_features(text, is_verbose="flags" in arguments or call.is_open)):
+                report(self._flow, key, call.node)
 
 
 def _is_direct_path(cls: LocalClass) -> bool:
     names = {base.name for base in cls.stdlib_bases}
-    is_adapted = cls.own("_flavour") is not UNBOUND or cls.own("__new__") is not UNBOUND
-    return bool(names) and names <= {"pathlib.Path", "pathlib.PurePath"} and not is_adapted
+    if not names or not names <= {"pathlib.Path", "pathlib.PurePath"}:
+        return False
+    return cls.own("_flavour") is cls.own("__new__") is UNBOUND
+
+
+def _is_partial(value: Value) -> bool:
+    return isinstance(value, Instance) and value.is_exact and value.cls.name == "functools.partial"
 
 
 def _is_unhashable(value: Value) -> bool:

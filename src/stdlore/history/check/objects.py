@@ -3,7 +3,7 @@
 import ast
 import operator
 
-from stdlore.history.check import guards, targets
+from stdlore.history.check import folding, guards, targets
 from stdlore.history.check.calls import Call
 from stdlore.history.check.flow import Flow, Node
 from stdlore.history.check.stdlib import Api, Stdlib
@@ -29,9 +29,6 @@ from stdlore.history.check.values import (
 _PLAIN_RESULTS = {"builtins.str", "builtins.bytes", "builtins.list", "builtins.bool"}
 _NUMBERS = {"builtins.int", "builtins.float", "builtins.complex"}
 _OPERATORS = {ast.Add: "__add__", ast.Sub: "__sub__", ast.Div: "__truediv__", ast.Mod: "__mod__", ast.Mult: "__mul__"}
-# Enough to pass the interpreter's limit on digits, and small enough to cost nothing.
-_LONGEST_FOLD = 5000
-_HUGE = 10**_LONGEST_FOLD
 
 
 class Objects:
@@ -54,8 +51,6 @@ class Objects:
         return Instance(cls, item=item) if cls else None
 
     def attribute(self, node: Node, owner: Value, name: str) -> Value:
-        if owner is None:
-            return guards.unknown(name)
         if isinstance(owner, Api) and owner.is_data and (reading := guards.VARIABLES.get(f"{owner.name}.{name}")):
             return reading
         match as_object(owner):
@@ -107,8 +102,7 @@ class Objects:
                 return result
             case Reading():
                 return guards.derive(lambda method, *arguments: method(*arguments), callee, *call.positional)
-        is_derived = callee is guards.OPAQUE or any(guards.tells_version(value) for value in call.positional)
-        return guards.OPAQUE if is_derived else None
+        return guards.OPAQUE if callee is guards.OPAQUE else None
 
     def operate(self, node: Node, value: Value, method: str, action: str) -> Value:
         """Use a value in a way that calls a special method, and return the method's result."""
@@ -148,7 +142,7 @@ class Objects:
         kind = type(node.op)
         if kind is ast.BitOr:
             return _union(left, right)
-        if (folded := _fold(kind, literal(left), literal(right))) is not NO_LITERAL:
+        if (folded := folding.fold(kind, literal(left), literal(right))) is not NO_LITERAL:
             return self.make(type(folded).__name__, folded)
         if is_a(left, *_NUMBERS):
             is_float = kind is ast.Div or is_a(left, "builtins.float") or is_a(right, "builtins.float")
@@ -174,16 +168,20 @@ class Objects:
         return self._judge.member(node, base, name, "AttributeError", is_exact=False)
 
     def _call_api(self, api: Api, call: Call, *, is_exact: bool) -> Value:
-        if is_a(api, "enum.Enum") and len(call.positional) + len(call.keywords) > 1:
-            return _functional_enum(api, call)
-        fitting = self._judge.call(api, call, is_exact=is_exact) if not is_a(api, "enum.Enum") else ()
-        if any(map(guards.tells_version, call.positional)):
+        if "enum.Enum" in api.ancestors:
+            return _functional_enum(api, call) if len(call.positional) + len(call.keywords) > 1 else Instance(api)
+        fitting = self._judge.call(api, call, is_exact=is_exact)
+        if Reading in map(type, call.positional) and any(map(guards.tells_version, call.positional)):
             return guards.OPAQUE
+        if api.qualified == "math.factorial":
+            return self.make("int", folding.factorial(literal(call.argument(0))))
         if api.kind == "class":
             return None if api.is_vague else Instance(api, True)
         if not call.positional and not call.keywords:
             fitting = _earliest(api, fitting)
         cls = api.result(fitting or tuple(range(len(api.overloads)))) if api.overloads else None
+        if cls:
+            self._judge.result(call.node, api, cls)
         item = Instance(api.item_class) if api.item_class else None
         result = Instance(cls, cls.qualified in _PLAIN_RESULTS or _is_concrete(cls, api), item=item) if cls else None
         return Coroutine(result) if "async" in api.flags else result
@@ -248,12 +246,3 @@ def _union(left: Value, right: Value) -> Value:
     if isinstance(left, LocalInstance) and left == right and is_a(left, "enum.Flag"):
         return left
     return Instance(left.cls) if isinstance(left, Instance) and is_a(left, "builtins.set") else None
-
-
-def _fold(kind: type[ast.operator], left: object, right: object) -> object:
-    """Work out the literals that may be too long for `int` and `str` to convert."""
-    if kind is ast.Mult and isinstance(left, str) and isinstance(right, int) and left:
-        return (left * min(right, _LONGEST_FOLD // len(left) + 1))[:_LONGEST_FOLD] if right > 0 else ""
-    if kind is ast.Pow and type(left) is int and type(right) is int and left > 1 and right >= 0:
-        return left**right if (left.bit_length() - 1) * right < _HUGE.bit_length() else _HUGE
-    return NO_LITERAL

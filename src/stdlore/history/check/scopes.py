@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from stdlore.history.check.targets import Targets
-from stdlore.history.check.values import UNBOUND, Condition, Instance, Value, join
+from stdlore.history.check.values import UNBOUND, Condition, Instance, Value, join, literal
 
 Changes = dict[str, Value]
 
@@ -65,8 +65,8 @@ class Scope:
                 outcomes.setdefault(name, []).append(value)
         for name, values in outcomes.items():
             earlier = self.current.get(name, UNBOUND)
-            sides = [(reached, changes.get(name, earlier)) for reached, changes in branches[:_FLAG_BRANCHES]]
-            flag = _flag(sides) if len(sides) == len(branches) else None
+            may_be_flag = len(branches) <= _FLAG_BRANCHES and isinstance(literal(values[0]), bool)
+            flag = may_be_flag and _flag([(reached, changes.get(name, earlier)) for reached, changes in branches])
             self.bind(name, flag or join(*values, earlier if len(values) < len(branches) else UNBOUND))
 
 

@@ -1,9 +1,11 @@
 """Walk statements, keeping track of which interpreters reach each one."""
 
 import ast
+import sys
 from collections.abc import Callable, Iterable, Sequence
 
 from stdlore.history.check import guards, syntax, targets
+from stdlore.history.check.changes import report
 from stdlore.history.check.expressions import Evaluator
 from stdlore.history.check.scopes import Changes
 from stdlore.history.check.targets import Targets
@@ -15,6 +17,7 @@ _SYNONYMS = {"ModuleNotFoundError": "ImportError", "error": "ValueError"}
 _EXITS = {"exit", "_exit", "quit", "skip", "skipTest"}
 _EXPECTERS = {"suppress", "raises", "assertRaises", "assertRaisesRegex"}
 _SHORT_ATTEMPT = 3
+_WALKS = {kind: sys.intern(f"walk_{kind.__name__}") for kind in ast.stmt.__subclasses__()}
 
 
 class Branches:
@@ -53,7 +56,7 @@ class Walker(Evaluator):
         goes_on = True
         for node in body:
             self.flow.statement_line = node.lineno
-            if getattr(self, "walk_" + type(node).__name__, self.children)(node) is False:
+            if getattr(self, _WALKS[type(node)], self.children)(node) is False:
                 goes_on = False
         return goes_on
 
@@ -79,12 +82,17 @@ class Walker(Evaluator):
         for name in node.names:
             self.scope.share(name)
 
-    def walk_Return(self, node: ast.Return | ast.Raise | ast.Break | ast.Continue) -> bool:
+    def walk_Return(self, node: ast.Return) -> bool:
+        if node.value:
+            self.evaluate(node.value)
+        return False
+
+    def walk_Raise(self, node: ast.Raise | ast.Break | ast.Continue) -> bool:
         self.children(node)
         return False
 
     walk_Nonlocal = walk_Global
-    walk_Raise = walk_Break = walk_Continue = walk_Return
+    walk_Break = walk_Continue = walk_Raise
 
     def walk_Assert(self, node: ast.Assert) -> None:
         condition = self.test(node.test)
@@ -185,6 +193,8 @@ class Walker(Evaluator):
         goes_on = branches.meet()
         after, self.flow.live = self.flow.live, entry
         goes_on &= self.block(node.finalbody)
+        if node.finalbody and isinstance(node.finalbody[-1], ast.Return | ast.Break | ast.Continue):
+            report(self.flow, "leaving-finally", node.finalbody[-1])
         self.flow.live &= after
         return goes_on
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from stdlore.history.check import targets
-from stdlore.history.check.evidence import Record, read_record
+from stdlore.history.check.evidence import Record
+from stdlore.history.check.records import Records
 from stdlore.history.check.targets import Targets
 from stdlore.history.records import Event
-from stdlore.store.docset import Docset
-from stdlore.stubs import Symbol, typeshed
+from stdlore.stubs import Symbol, typeshed, worlds
 from stdlore.stubs.records import Definition
 
 _VAGUE = {"builtins.object", "builtins.super", "typing.Any", "typing.NamedTuple", "typing.NewType"}
@@ -34,7 +34,7 @@ class Api:
 
     def __init__(self, stdlib: "Stdlib", name: str, symbol: Symbol, owner: "Api | None" = None) -> None:
         self._stdlib = stdlib
-        self._members: dict[str, Api] = {}
+        self._members: dict[str, Api | None] = {}
         self._results: dict[tuple[int, ...], Api | None] = {}
         self.shapes: dict[tuple[object, ...], Any] = {}
         """How calls of each shape match its overloads."""
@@ -46,9 +46,10 @@ class Api:
         self.is_data = symbol.kind in {"data", "property"}
 
     def member(self, name: str) -> "Api | None":
-        if name not in self._members and (symbol := self.symbol.member(name)):
-            self._members[name] = Api(self._stdlib, f"{self.name}.{name}", symbol, self)
-        return self._members.get(name)
+        if name not in self._members:
+            symbol = self.symbol.member(name)
+            self._members[name] = symbol and Api(self._stdlib, f"{self.name}.{name}", symbol, self)
+        return self._members[name]
 
     def result(self, fitting: tuple[int, ...]) -> "Api | None":
         """The class of what a call gives, when these of its overloads fit."""
@@ -59,7 +60,7 @@ class Api:
 
     @functools.cached_property
     def record(self) -> Record:
-        return self._stdlib.record(self.name)
+        return self._stdlib.records.of(self.name)
 
     @functools.cached_property
     def present(self) -> Targets:
@@ -67,6 +68,12 @@ class Api:
         unlisted = self.record.present & ~targets.of_versions(targets.versions(listed))
         found = listed & ~self.record.absent | unlisted & targets.of_platforms(targets.platforms(listed))
         return found & ~self.unpatched("")
+
+    @functools.cached_property
+    def is_uneventful(self) -> bool:
+        """Merely naming it is fine everywhere."""
+        everywhere = targets.of_versions(self._stdlib.versions)
+        return not everywhere & ~self.present and not self.record.is_deprecated and not self.is_data
 
     def unpatched(self, keyword: str) -> Targets:
         """The first releases of the versions that gained the name, or a keyword of it, in a later release."""
@@ -85,7 +92,7 @@ class Api:
     def changes(self) -> tuple[Event, ...]:
         """Those of a shortcut are written under what it is a shortcut for."""
         others = _SHORTCUTS.get(self.name) or _SHORTCUTS.get(self.qualified, ())
-        borrowed = (event for name in others for event in self._stdlib.record(name).changes)
+        borrowed = (event for name in others for event in self._stdlib.records.of(name).changes)
         return tuple({event.text: event for event in (*borrowed, *self.record.changes)}.values())
 
     @functools.cached_property
@@ -107,6 +114,18 @@ class Api:
         hooks = (self.symbol.member("__getattribute__"), self.symbol.member("__setattr__"))
         return not self.symbol.is_open and all(not hook or hook.name.startswith("builtins.") for hook in hooks)
 
+    @functools.cached_property
+    def turn(self) -> tuple[str, str, str] | None:
+        """For a result that is one class and later another: the version, and their names."""
+        names: dict[str, str] = {}
+        for version in self._stdlib.versions:
+            if symbol := self.symbol.within(worlds.of_version(version)):
+                names.setdefault(symbol.name.rpartition(".")[2], version)
+        if len(names) != 2 or any(name.startswith("_") for name in names):
+            return None
+        old, new = names
+        return names[new], old, new
+
     def metaclass_has(self, name: str) -> bool:
         """The stubs do not say which classes are abstract."""
         metaclasses = (self.symbol.metaclass(), typeshed().find("abc.ABCMeta"))
@@ -123,8 +142,8 @@ class Api:
 
 
 class Stdlib:
-    def __init__(self, docsets: Sequence[Docset]) -> None:
-        self.record = functools.cache(functools.partial(read_record, docsets))
+    def __init__(self, records: Records) -> None:
+        self.records = records
         self.versions: Sequence[str] = typeshed().versions
         self._modules: dict[str, Api] = {}
         self._classes: dict[tuple[object, ...], Api] = {}

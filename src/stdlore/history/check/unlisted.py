@@ -2,24 +2,41 @@
 
 import re
 import symtable
+import sys
 import sysconfig
 import tokenize
 from pathlib import Path
 
 from stdlore.history.check.stdlib import Api
+from stdlore.stubs import records
+from stdlore.versions import DEFAULT_VERSIONS
 
 # Their stubs leave out much of what the real packages hold.
 _SKETCHED = re.compile(r"_|distutils|lib2to3|encodings|idlelib|test\b|turtledemo|pydoc_data|ensurepip|.*\._")
 
 
 def may_exist(owner: Api, name: str) -> bool:
-    if _SKETCHED.match(owner.name):
+    is_retired = (
+        not owner.symbol.exists(DEFAULT_VERSIONS[-1]) and owner.name.partition(".")[0] not in sys.stdlib_module_names
+    )
+    if is_retired or _SKETCHED.match(owner.name):
         return True
     if owner.kind == "module":
         return _is_global(owner.qualified, name)
     modules = {definition.module for cls in owner.symbol.mro() for definition in cls.definitions}
     binding = re.compile(rf"\bself\.{name}\b[^=\n(]*=(?!=)|^    (?:def {name}\(|{name} =)", re.MULTILINE)
     return any(binding.search(_source(module)) for module in modules - {"typing"})
+
+
+def may_accept(function: Api, keyword: str) -> bool:
+    """Stubs call some parameters positional-only that are not, and leave out some `**kwargs` that take anything."""
+    if keyword.startswith("_") or keyword in function.parameters or _SKETCHED.match(function.name):
+        return True
+    if any(kind == records.KEYWORD_ONLY for overload in function.overloads for _, kind, _ in overload.arguments):
+        return False
+    real = function.overloads[0]
+    header = re.compile(rf"def {real.path.rpartition('.')[2]}\([^)]*(?:\*\*|\b{keyword}\b)")
+    return bool(header.search(_source(real.module)))
 
 
 def _is_global(module: str, name: str) -> bool:

@@ -44,14 +44,17 @@ class Judge:
                 self._remark(node, found, None)
         elif is_exact and owner.is_closed:
             self._unheard_of(node, owner, name, raises)
+        elif owner.kind == "class" and not name.startswith("_"):
+            self._long_gone(node, f"{owner.name}.{name}", raises)
         return found
 
     def protocol(self, node: Node, cls: Api, method: str, action: str) -> Api | None:
         """An operation that calls a special method, such as `with` or a subscript."""
         found = cls.member(method)
-        if found:
+        if found and found.symbol.where != cls.symbol.where:
             subject = f"Support for {action} `{cls.name}`"
             self._require(node, found, subject, found.present, cls.present, "TypeError")
+        if found:
             self._warn_of_overloads(node, found, range(len(found.overloads)))
         return found
 
@@ -63,16 +66,26 @@ class Judge:
             self._judge_arguments(api, call, problems, is_exact=is_exact)
         for keyword in call.keywords.keys() & api.record.patches.keys():
             self._require_keyword(api, call, keyword, targets.ALL)
-        is_warned = self._warn_of_overloads(call.node, api, fitting)
+        is_warned = api.record.is_deprecated or self._warn_of_overloads(call.node, api, fitting)
         if api.changes:
             self._remark(call.node, api, call, is_warned=is_warned)
         return fitting
 
+    def result(self, node: Node, api: Api, cls: Api) -> None:
+        """A call that gives one class up to some version, and another from then on."""
+        if turn := cls.turn:
+            version, old, new = turn
+            if self._flow.crosses(version):
+                advice = api.record.advice(
+                    f"From {version}, `{api.name}` returns `{new}`; before, it returned `{old}`."
+                )
+                self._flow.mention(node, "note", targets.since(version), advice)
+
     def _use(self, node: Node, api: Api, within: Targets, raises: str) -> None:
-        if not self._flow.live & ~api.present and not api.record.deprecated:
+        if api.is_uneventful:
             return
         is_missing = self._require(node, api, f"`{api.name}`", api.present, within, raises)
-        if api.record.deprecated and not is_missing and raises not in self._flow.caught:
+        if api.record.is_deprecated and not is_missing and raises not in self._flow.caught:
             self._warn_of_name(node, api)
 
     def _require(
@@ -111,7 +124,7 @@ class Judge:
 
     def _long_gone(self, node: Node, name: str, raises: str) -> bool:
         """A name that the stubs have forgotten, but whose removal the docs record."""
-        record = self._stdlib.record(name)
+        record = self._stdlib.records.of(name)
         if record.removal:
             advice = record.advice(f"`{name}` was removed in {record.removal}.", record.replacement)
             self._flow.fail(node, raises, targets.since(record.removal), advice, attribute=name.rpartition(".")[2])
@@ -132,7 +145,8 @@ class Judge:
                 self._require_keyword(api, call, name, targets.spread(keywords.get(name, 0) | keywords.get("**", 0)))
             elif is_exact:
                 self._unheard_keyword(api, call, name, known)
-        if accepted and not refused:
+        # A node of `ast` has always been able to start with fields missing, whatever the stubs say.
+        if accepted and not refused and "ast.AST" not in api.ancestors:
             first = next(found[0] for index, found in enumerate(problems) if found and _where(api, [index]) & failing)
             shape = f"without `{first.parameter}`" if first.kind == "missing" else "with these arguments"
             subject = f"Support for calling `{api.name}` {shape}"
@@ -145,9 +159,9 @@ class Judge:
         self._require(_keyword_node(call, name), api, subject, present, within, "TypeError", keyword=name)
 
     def _unheard_keyword(self, api: Api, call: Call, name: str, known: Targets) -> None:
-        if name.startswith("_") or any(name == row[0] for overload in api.overloads for row in overload.arguments):
-            return  # The stubs call some parameters positional-only that are not.
         removal = next((event.version for event in api.record.changes if name in event.lost), "")
+        if not removal and unlisted.may_accept(api, name):
+            return
         history = (
             f"was removed in {removal}" if removal else f"does not exist in any of {describe(targets.versions(known))}"
         )
@@ -158,15 +172,15 @@ class Judge:
 
     def _warn_of_name(self, node: Node, api: Api) -> None:
         record = api.record
-        if api.owner and api.owner.record.deprecated:
+        if api.owner and api.owner.record.is_deprecated:
             return
         advice = record.advice(wording.deprecation(api), record.replacement)
-        self._flow.mention(node, "warning", targets.since(record.deprecated) & api.present, advice)
+        self._flow.mention(node, "warning", targets.since(record.deprecated or "3.0") & api.present, advice)
 
     def _warn_of_overloads(self, node: Node, api: Api, fitting: range | tuple[int, ...]) -> bool:
         """The stubs mark some ways of calling as deprecated. Return whether this call was warned of."""
         marked = [index for index in fitting if _is_firm(api.overloads[index].deprecated)]
-        if not marked or api.record.deprecated:
+        if not marked:
             return False
         affected = _where(api, marked) & ~_where(api, [index for index in fitting if index not in marked])
         message = f"This use of `{api.name}` is deprecated: {api.overloads[marked[-1]].deprecated}"

@@ -32,11 +32,11 @@ def lifetime(present: Targets, failing: Targets, covered: Sequence[str], patches
 
 
 def deprecation(api: Api) -> str:
-    since, removal = api.record.deprecated, api.record.removal
+    since, removal = api.record.deprecated and f" since {api.record.deprecated}", api.record.removal
     if not removal:
-        return f"`{api.name}` is deprecated since {since}; no removal is scheduled."
+        return f"`{api.name}` is deprecated{since}; no removal is scheduled."
     is_done = api.record.absent & targets.since(removal) and version_key(removal) <= version_key(DEFAULT_VERSIONS[-1])
-    return f"`{api.name}` is deprecated since {since} and {'was' if is_done else 'will be'} removed in {removal}."
+    return f"`{api.name}` is deprecated{since} and {'was' if is_done else 'will be'} removed in {removal}."
 
 
 def change(api: Api, event: Event) -> Advice:
