@@ -1,5 +1,6 @@
 """The command line: arguments in, one library call, result out."""
 
+import atexit
 import gc
 import sys
 
@@ -7,6 +8,7 @@ import sys
 def main() -> None:
     # Imports make many objects and no garbage, and collecting meanwhile is a tenth of a short command's time.
     gc.set_threshold(200_000, 20, 20)
+    atexit.register(gc.freeze)  # Spares the collection at exit.
     from stdlore.cli.app import run
 
     run(sys.argv[1:])
