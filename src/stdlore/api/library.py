@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from stdlore.results.docsets import Checks, DetectedVersion, Docsets, Removal, Status, Versions
     from stdlore.results.history import Comparison, WhatsNew
     from stdlore.results.package import PackageInfo
+    from stdlore.results.sites import Crawl
+    from stdlore.sites.run import Watcher
+    from stdlore.sources.plan import Choices, Mode
 
 MAX_NAME_CHARS = 2_000
 MAX_QUERY_CHARS = 20_000
@@ -31,10 +34,14 @@ class Library:
 
     `source` and `project` are defaults for calls that name none; the project defaults to the working folder.
     With `local=False`, as over HTTP, no call reads this machine's projects or environments.
+    With `allow_indexing=True`, `get_docs` fetches a public page that is not indexed.
     """
 
-    def __init__(self, *, source: str | None = None, project: Folder = None, local: bool = True) -> None:
+    def __init__(
+        self, *, source: str | None = None, project: Folder = None, local: bool = True, allow_indexing: bool = False
+    ) -> None:
         self.catalog = Catalog()
+        self._allow_indexing = allow_indexing
         self._cache = ResultCache()
         self._source, self._project, self._local = source, project, local
 
@@ -162,6 +169,52 @@ class Library:
         from stdlore.api import overview
 
         return overview.status(self.catalog, self._cache)
+
+    def add(
+        self,
+        target: str,
+        name: str | None = None,
+        choices: Choices | None = None,
+        page: bool = False,
+        project: Folder = None,
+        watch: Watcher | None = None,
+    ) -> Crawl:
+        """Index a site, a folder, an archive or a package's docs, for the user, and return when it is done."""
+        from stdlore.api import sites
+
+        return sites.add(self.catalog, target, name, choices, page, self._folder(project), watch)
+
+    def refresh(self, name: str, mode: Mode = "conditional", watch: Watcher | None = None) -> Crawl:
+        from stdlore.api import sites
+
+        return sites.refresh(self.catalog, name, mode, watch)
+
+    def add_source(
+        self,
+        url: str,
+        name: str | None = None,
+        max_pages: int | None = None,
+        page: bool = False,
+        wait: bool = False,
+        project: Folder = None,
+    ) -> Crawl:
+        """`add` for an agent: public addresses only, and in the background."""
+        from stdlore.api import sites
+
+        _limit(MAX_NAME_CHARS, url=url, name=name)
+        return sites.add_source(self.catalog, url, name, max_pages, page, wait, self._folder(project))
+
+    def refresh_source(self, name: str, mode: Mode = "conditional", wait: bool = False) -> Crawl:
+        from stdlore.api import sites
+
+        _one_of("mode", mode, ("conditional", "full", "incremental"))
+        return sites.refresh_source(self.catalog, name, mode, wait)
+
+    def remove_source(self, name: str) -> Removal:
+        """`remove` for an agent, which may not remove the Python docs."""
+        from stdlore.api import sites
+
+        return sites.remove_source(self.catalog, name)
 
     def remove(self, name: str) -> Removal:
         """Delete a source (`django`), one version of it (`django@5.2`), or a Python version (`3.10`)."""

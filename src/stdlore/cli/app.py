@@ -19,6 +19,8 @@ COMMANDS = {
     "check": "check:check",
     "package": "package:package",
     "build-index": "build:build_index",
+    "add": "sites:add",
+    "refresh": "sites:refresh",
     "list": "docsets:list_docsets",
     "remove": "docsets:remove",
     "reindex": "docsets:reindex",

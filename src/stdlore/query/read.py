@@ -65,11 +65,16 @@ def _of_target(
 
 
 def _reading(docset: Docset, text: str, window: Window, **fields: str | None) -> Reading:
+    return paged(
+        text, window, version=docset.version, source=None if docset.source == PYTHON else docset.source, **fields
+    )
+
+
+def paged(text: str, window: Window, **fields: str | None) -> Reading:
+    """One part of a text. `fields` say what the text is."""
     start = window.start_index
     if start and start >= len(text):
         raise UsageError(f"start_index {start} is past the end of this text ({len(text)} characters).", "Start at 0.")
     end = part_end(text, start, window.max_chars)
     whole = {"content": text[start:end], "char_count": len(text), "truncated": end < len(text)}
-    source = None if docset.source == PYTHON else docset.source
-    place = {"version": docset.version, "source": source, "next_start_index": end if end < len(text) else None}
-    return Reading.model_validate(fields | whole | place)
+    return Reading.model_validate(fields | whole | {"next_start_index": end if end < len(text) else None})

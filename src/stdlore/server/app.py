@@ -3,7 +3,7 @@
 import functools
 import logging
 import os
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 import anyio.to_thread
@@ -50,7 +50,7 @@ def create_server(options: Options | None = None) -> Server[Any]:
 class _Front:
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._operations = {operation.name: operation for operation in tools.READING}
+        self._operations = {operation.name: operation for operation in tools.offered(options.allow_indexing)}
         self._roots = Roots()
 
     @functools.cached_property
@@ -60,7 +60,7 @@ class _Front:
 
         project = os.environ.get("CLAUDE_PROJECT_DIR", "")
         project = project if os.path.isdir(project) else None  # noqa: PTH112
-        return Library(source=self._options.source, project=project, local=self._options.local)
+        return Library(project=project, **asdict(self._options))
 
     async def list_tools(self, context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[operation.tool() for operation in self._operations.values()])

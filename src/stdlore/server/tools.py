@@ -108,3 +108,35 @@ READING = (
     Operation("detect_python_version", "Says which Python version the project uses, and why.", (PROJECT,)),
     Operation("status", "Shows the indexed sources, crawl progress and health. For when an answer is missing."),
 )
+
+_NAME = Parameter("name", required=True)
+_WAIT = Parameter("wait", "Up to 45 s", "boolean")
+INDEXING = (
+    Operation(
+        "add_source",
+        "Indexes a docs site in the background; status shows progress.",
+        (
+            Parameter("url", "Or a package name", required=True),
+            Parameter("name"),
+            Parameter("max_pages", type="integer"),
+            Parameter("page", "Only add this page to its source", "boolean"),
+            _WAIT,
+            PROJECT,
+        ),
+        "adds",
+    ),
+    Operation(
+        "refresh_source",
+        "Updates an added site.",
+        (_NAME, Parameter("mode", choices=("conditional", "full", "incremental")), _WAIT),
+        "replaces",
+    ),
+    Operation("remove_source", "Deletes an added site.", (_NAME,), "removes"),
+)
+
+
+def offered(allow_indexing: bool) -> list[Operation]:
+    if not allow_indexing:
+        return list(READING)
+    reading = (tool._replace(effect="reads the web") if tool.name == "get_docs" else tool for tool in READING)
+    return [*reading, *INDEXING]
