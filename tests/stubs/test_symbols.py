@@ -29,6 +29,7 @@ def lifetime(name):
         ("pathlib.PosixPath.with_segments", "3.12-3.14"),
         ("sys.flags.safe_path", "3.11-3.14"),
         ("sys.monitoring.events.CALL", "3.12-3.14"),
+        ("memoryview.index", "3.14-3.14"),
     ],
 )
 def test_lifetimes(name, expected):
@@ -50,6 +51,7 @@ def test_what_is_not_a_name_of_the_library(name):
         ("asyncio.gather", "asyncio.tasks.gather"),
         ("os.path.join", "posixpath.join"),
         ("os.error", "builtins.OSError"),
+        ("random.sample", "random.Random.sample"),
     ],
 )
 def test_defining_names(name, defined):
@@ -62,6 +64,7 @@ def test_defining_names(name, defined):
         ("pathlib.Path.with_suffix", "pathlib.Path"),
         ("re.match", "re.Match"),
         ("datetime.UTC", "datetime.timezone"),
+        ("tarfile.open", "tarfile.TarFile"),
         ("open", None),
         ("json.loads", None),
         ("asyncio.open_connection", None),

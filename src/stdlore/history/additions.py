@@ -30,6 +30,14 @@ def noted_addition(entries: list[Documented], symbol: Symbol | None, news: Notic
     return added._replace(backports=tuple(sorted(patches, key=version_key)))
 
 
+def older_spelling(entries: list[Documented], added: Event) -> str:
+    """A name that is new only as an alias can be avoided."""
+    alias = entries and re.match(r"(?:An a|A)lias (?:for|of|to) [^`]*`([\w.]+)`\.$", entries[-1].named.place.summary)
+    original = typeshed().find(alias[1]) if alias else None
+    is_older = original and original.where & ~worlds.since(added.version)
+    return f"Before {added.version}, use `{alias[1]}`." if alias and is_older else ""
+
+
 def adds_itself(entry: Documented, note: Note) -> bool:
     """Whether the note is about the name, and not about a parameter, a feature or a neighbour in the same entry."""
     if note.kind != "added" or not note.version:

@@ -50,7 +50,7 @@ def _absence(history: Timeline) -> tuple[Event | None, str | None]:
     limit = f"{name} is not on every platform. Availability: {history.availability}." if is_limited else None
     if added and version_key(added.version) >= _OLDEST_LIKELY:
         cause = f"{name} was added in {status.releases(added)}, so older versions fail like this."
-        return added, f"{cause} {limit or 'Upgrade Python or do without it.'}"
+        return added, f"{cause} {limit or history.replacement or 'Upgrade Python or do without it.'}"
     return None, limit
 
 

@@ -1,6 +1,7 @@
 """`compare_versions`: what happened to a name between two versions, or in all of them."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from stdlore.errors import NotFoundError
@@ -9,6 +10,7 @@ from stdlore.history.dossier import known_versions
 from stdlore.history.editions import compare_editions, text_fields
 from stdlore.history.entries import Documented, entries_of
 from stdlore.history.members import member_changes
+from stdlore.history.mentions import mentions
 from stdlore.history.naming import meanings
 from stdlore.history.records import Event, Evidence, Timeline
 from stdlore.history.span import Span
@@ -23,6 +25,14 @@ from stdlore.text import code_span, printable, shorten
 from stdlore.versions import LATEST, minor_version, version_key
 
 _TIMELINE_CHARS = 3600
+_DATE_FIELDS = {
+    "added": "new_in",
+    "changed": "changed_in",
+    "use-deprecated": "changed_in",
+    "soft-deprecated": "deprecated_in",
+    "deprecated": "deprecated_in",
+    "removed": "removed_in",
+}
 _ANSWERS = {True: "yes", False: "no", None: "unknown"}
 
 
@@ -57,29 +67,24 @@ def _span(docsets: Sequence[Docset], v1: str | None, v2: str | None) -> Span:
 def _compare(
     docsets: Sequence[Docset], history: Timeline, span: Span, *, others: list[Timeline], is_whole: bool
 ) -> Comparison:
-    if is_whole:
-        known = [version for version in history.presence if span.holds(version)]
-        span = Span(span.old, known[-1]) if known else span
+    span = _known_part(history, span) if is_whole else span
     change = span.verdict(history)
     events = list(history.events) if is_whole else span.events(history)
     stays = change in {"changed", "unchanged"}
     has_members = stays and history.kind in {"module", "class", "exception"}
     members = member_changes(docsets, history.name, span) if has_members else None
-    dated = {event.kind: event.version for event in (history.events if change == "absent" else events)}
-    notes = [*_remarks(history, span, change), stays and _blind_spot(docsets, span, is_whole), _namesakes(others)]
+    notes = [
+        change == "unchanged" and not members and _news(docsets, history, span),
+        _remark(history, span, change),
+        stays and _blind_spot(docsets, span, is_whole),
+        _namesakes(others),
+    ]
+    details = _differences(docsets, history, span, not (is_whole or has_members)) if change == "changed" else {}
     return Comparison(
         symbol=history.name,
         v1=span.old,
         v2=span.new,
         change="changed" if members else change,
-        new_in=dated.get("added"),
-        removed_in=dated.get("removed"),
-        changed_in=max(
-            (event.version for event in events if event.kind in {"changed", "use-deprecated"}),
-            key=version_key,
-            default=None,
-        ),
-        deprecated_in=dated.get("deprecated") or dated.get("soft-deprecated") or None,
         replacement=history.replacement if history.replacement and _needs_replacing(history) else None,
         availability=history.availability or None,
         note=" ".join(note for note in notes if note) or None,
@@ -88,10 +93,20 @@ def _compare(
         members=members,
         uri=_uri(history.place),
         consulted=_consulted(docsets),
-        **(
-            _differences(docsets, history, span, with_text=not (is_whole or has_members)) if change == "changed" else {}
-        ),
+        **_dates([*filter(None, [history.added, history.removed])] if change == "absent" else events),
+        **details,
     )
+
+
+def _known_part(history: Timeline, span: Span) -> Span:
+    """The versions from the first to the last of which the evidence says anything."""
+    known = [version for version in history.presence if version == span.old or span.holds(version)]
+    return Span(known[0], known[-1]) if known else span
+
+
+def _dates(events: list[Event]) -> dict[str, Any]:
+    """The latest event of each kind."""
+    return {_DATE_FIELDS[event.kind]: event.version or None for event in events}
 
 
 def _needs_replacing(history: Timeline) -> bool:
@@ -116,15 +131,15 @@ def _happening(event: Event, history: Timeline, budget: int) -> Happening:
     )
 
 
-def _remarks(history: Timeline, span: Span, change: Change) -> list[str | None]:
+def _remark(history: Timeline, span: Span, change: Change) -> str | None:
     """What the verdict and the events leave unsaid."""
     if change == "unknown":
         silent = " or ".join(version for version in dict.fromkeys(span) if history.exists(version) is None)
-        return [f"The evidence does not say whether {silent} has it."]
+        return f"The evidence does not say whether {silent} has it."
     if history.deprecated and history.deprecated.withdrawn:
-        return [status.withdrawal(history.name, history.deprecated)]
+        return status.withdrawal(history.name, history.deprecated)
     is_told = not history.removed and history.deprecated in span.events(history)
-    return [status.decline(history, span.new)] if history.exists(span.new) and not is_told else []
+    return status.decline(history, span.new) if history.exists(span.new) and not is_told else None
 
 
 def _blind_spot(docsets: Sequence[Docset], span: Span, is_whole: bool) -> str | None:
@@ -137,11 +152,17 @@ def _blind_spot(docsets: Sequence[Docset], span: Span, is_whole: bool) -> str | 
     return None
 
 
+def _news(docsets: Sequence[Docset], history: Timeline, span: Span) -> str | None:
+    found = islice(mentions(docsets[-1], history.name, span), 3) if docsets and history.kind != "module" else ()
+    quotes = [f'{mention.version}: "{mention.text}" ({code_span(mention.uri)})' for mention in found]
+    return f"No version note records a change, but What's New mentions it. {' '.join(quotes)}" if quotes else None
+
+
 def _namesakes(others: list[Timeline]) -> str | None:
     return f"Others of this name: {', '.join(code_span(other.name) for other in others[:6])}." if others else None
 
 
-def _differences(docsets: Sequence[Docset], history: Timeline, span: Span, *, with_text: bool) -> dict[str, Any]:
+def _differences(docsets: Sequence[Docset], history: Timeline, span: Span, with_text: bool) -> dict[str, Any]:
     symbol = typeshed().find(history.name)
     entries = entries_of([docset for docset in docsets if docset.version in span], history.name, symbol)
     signatures = [entry.signatures for entry in entries]

@@ -45,7 +45,8 @@ def replacement_for(dossier: Dossier, deprecation: Event | None, removed: Event 
     parting = _parting_advice(dossier)
     if not advice or ("PyPI" in parting and "PyPI" not in advice):
         advice = f"{advice} {parting}".strip()
-    return advice or (dossier.owner.replacement if dossier.owner else "")
+    owner = dossier.owner
+    return advice or (owner.replacement if owner and (owner.deprecated or owner.removed) else "")
 
 
 def _parting_advice(dossier: Dossier) -> str:

@@ -13,7 +13,8 @@ _NOT_OBJECTS = {"index", "std:label", "std:doc", "std:token"}
 # A class that the docs name after its instances, such as asyncio.loop, shares at least this many members with it.
 _MIN_SHARED = 5
 _LIST_CHARS = 2000
-_DATED_PARAMETER = r"\n *- [*`](\w+)[*`]:.*\n(?:\n?  .*\n)*\n *(?:Added|New) in version ([\d.]+)\.(?=\n+.)"
+# A bullet about a parameter, and the first indented "Added in" before the next such bullet.
+_DATED_PARAMETER = r"(?s)\n- [*`](\w+)[*`]:(?:(?!\n- [*`]).)*?\n> (?:Added|New) in version ([\d.]+)\.(?!\d)"
 
 
 class Documented(NamedTuple):

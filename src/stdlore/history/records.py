@@ -14,8 +14,8 @@ def minor_of(release: str) -> str:
 
 def follows(later: str, earlier: str) -> bool:
     """Whether one minor version comes straight after the other."""
-    (major, minor), (other_major, other_minor) = version_key(later)[:2], version_key(earlier)[:2]
-    return (major, minor) == (other_major, other_minor + 1)
+    major, minor = version_key(earlier)[:2]
+    return version_key(later)[:2] == (major, minor + 1)
 
 
 def backport_list(backports: Iterable[str]) -> str:
@@ -86,7 +86,7 @@ class Timeline(NamedTuple):
         asked, added, removed = version_key(version), self.added, self.removed
         if (added and not added.applies_to(version)) or (removed and removed.applies_to(version)):
             return False
-        if removed and follows(removed.version, version):
+        if any(event.kind in {"changed", "removed"} and follows(event.version, version) for event in self.events):
             return True
         known_later = removed or any(version_key(known) > asked for known, has in self.presence.items() if has)
         earlier = (version_key(event.version)[:2] for event in self.events if event.version)

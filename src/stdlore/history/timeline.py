@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 
 from stdlore.history import prose
+from stdlore.history.additions import older_spelling
 from stdlore.history.changes import changes_of
 from stdlore.history.deprecations import deprecations_of, replacement_for
 from stdlore.history.dossier import Dossier
@@ -48,7 +49,7 @@ def _remember(docsets: Sequence[Docset], name: str, *, with_changes: bool) -> Ti
 def _build(docsets: Sequence[Docset], name: str, with_changes: bool) -> Timeline | None:
     symbol, news = typeshed().find(name), notices_of(docsets)
     entries = entries_of(docsets, name, symbol)
-    owner = lifetime(docsets, name.rpartition(".")[0])
+    owner = _owner(docsets, name)
     dossier = Dossier(name, symbol, entries, owner, news, tuple(docset.version for docset in docsets))
     if not (symbol or entries or announced_removal(dossier)):
         return _former_alias(dossier)
@@ -60,16 +61,23 @@ def _build(docsets: Sequence[Docset], name: str, with_changes: bool) -> Timeline
         presence = {
             version: has for version, has in presence.items() if version_key(version) < version_key(whole.removal)
         }
+    advice = replacement_for(dossier, whole, removed) if whole or removed else added and older_spelling(entries, added)
     events = [*filter(None, [added, removed]), *(changes_of(dossier) if with_changes else ()), *deprecations]
     return Timeline(
         name,
         entries[-1].named.role.partition(":")[2] if entries else symbol.kind if symbol else "name",
         presence,
         tuple(sorted(events, key=lambda event: (version_key(event.version), _ORDER.index(event.kind)))),
-        replacement_for(dossier, whole, removed) if whole or removed else "",
+        advice or "",
         _availability(dossier),
         entries[-1].evidence if entries else None,
     )
+
+
+def _owner(docsets: Sequence[Docset], name: str) -> Timeline | None:
+    """The nearest module or class that is known. The `loop` of `asyncio.loop.stop` is only a word in the docs."""
+    path = name.rpartition(".")[0]
+    return (lifetime(docsets, path) or _owner(docsets, path)) if path else None
 
 
 def _turn(presence: Mapping[str, bool], to: bool) -> list[str]:
