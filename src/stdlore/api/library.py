@@ -126,14 +126,16 @@ class Library:
         return check_code(self.catalog.docsets(PYTHON), code, python, self._requires_python(project, python))
 
     def check_paths(
-        self, paths: Sequence[str | Path], python: str | None = None, project: Folder = None
+        self, paths: Sequence[str | Path], python: str | None = None, project: Folder = None, *, workers: int = 1
     ) -> CheckReport:
         """`check_code` for files and folders. The project defaults to the one that holds the first path."""
         from stdlore.history.check import check_paths
 
         first = next((Path(path) for path in paths if Path(path).exists()), None)
         project = project or self._project or (first and (first if first.is_dir() else first.parent))
-        return check_paths(self.catalog.docsets(PYTHON), paths, python, self._requires_python(project, python))
+        return check_paths(
+            self.catalog.docsets(PYTHON), paths, python, self._requires_python(project, python), workers=workers
+        )
 
     def lookup_package_docs(
         self, package: str, version: str | None = None, readme: bool = False, project: Folder = None
