@@ -109,5 +109,10 @@ def _hosts() -> Iterator[Check]:
 
 def _addresses() -> Iterator[tuple[str, str]]:
     from stdlore.packages.index import index_urls
+    from stdlore.sources.archive import archive_base
+    from stdlore.sources.git import repository
 
+    if repository().startswith(("http://", "https://")):
+        yield "CPython repository", repository()
+    yield "HTML archives", archive_base()
     yield from (("package index", url) for url in index_urls())

@@ -11,7 +11,7 @@ from stdlore.errors import UsageError
 from stdlore.model import PYTHON
 from stdlore.project.version import find_project, project_folder
 from stdlore.store.cache import ResultCache
-from stdlore.store.catalog import Catalog
+from stdlore.store.catalog import Catalog, Shelved
 
 if TYPE_CHECKING:
     from stdlore.results.check import CheckReport
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from stdlore.results.sites import Crawl
     from stdlore.sites.run import Watcher
     from stdlore.sources.plan import Choices, Mode
+    from stdlore.store.docset import Docset
 
 MAX_NAME_CHARS = 2_000
 MAX_QUERY_CHARS = 20_000
@@ -40,7 +41,7 @@ class Library:
     def __init__(
         self, *, source: str | None = None, project: Folder = None, local: bool = True, allow_indexing: bool = False
     ) -> None:
-        self.catalog = Catalog()
+        self.catalog = Catalog(upgrade=_upgrade)
         self._allow_indexing = allow_indexing
         self._cache = ResultCache()
         self._source, self._project, self._local = source, project, local
@@ -254,6 +255,12 @@ class Library:
                 raise UsageError("This server does not read projects.", "Leave `project` out and give `version`.")
             return None
         return project_folder(project or self._project)
+
+
+def _upgrade(catalog: Catalog, item: Shelved) -> Docset:
+    from stdlore import indexing
+
+    return indexing.reindex(catalog, item)
 
 
 def _clamp(number: int, least: int, most: int) -> int:

@@ -3,7 +3,9 @@
 import contextlib
 import os
 import re
+import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -33,9 +35,15 @@ class Shelved(NamedTuple):
 
 
 class Catalog:
-    """Looks at the folder on every call, so that a running server sees a rebuild at once."""
+    """Looks at the folder on every call, so that a running server sees a rebuild at once.
 
-    def __init__(self, folder: Path | None = None) -> None:
+    `upgrade` publishes a docset of an older format anew, when one is first needed.
+    """
+
+    def __init__(
+        self, folder: Path | None = None, upgrade: Callable[["Catalog", Shelved], Docset] | None = None
+    ) -> None:
+        self._upgrade, self._upgrading = upgrade, threading.RLock()
         self.folder = folder or settings.data_dir() / "docsets"
         self._seen: tuple[list[str], list[Shelved]] = ([], [])
         self._opened: dict[str, Docset] = {}
@@ -74,7 +82,8 @@ class Catalog:
         if (docset := self._opened.get(item.file)) is None:
             docset = Docset(self.folder / item.file)
             if docset.format < FORMAT:
-                raise StoreError(f"{item.label} has an older format.", "Run `stdlore reindex`; it needs no network.")
+                docset.close()
+                return self._upgraded(item)
             self._opened[item.file] = docset
         return docset
 
@@ -108,6 +117,12 @@ class Catalog:
                 cure = "Stop any running `stdlore serve`, check the folder's permissions, and try again."
                 raise StoreError(f"{item.label} could not be removed: {error.strerror}.", cure) from error
         return list({item.version: item for item in doomed}.values())
+
+    def _upgraded(self, item: Shelved) -> Docset:
+        with self._upgrading:
+            if self._upgrade and self._newest(item.source, item.version) == item:
+                return self._upgrade(self, item)
+        raise StoreError(f"{item.label} has an older format.", "Run `stdlore reindex`; it needs no network.")
 
     def _delete(self, item: Shelved) -> None:
         self._opened.pop(item.file, None)
