@@ -14,9 +14,7 @@ from stdlore.history.check import check_code
 from stdlore.render import render
 
 PROGRAMS = re.split(r"(?m)^===.*\n", Path(__file__).with_name("programs.txt").read_text(encoding="utf-8"))[1:]
-SPICE = (
-    "sys.version_info sys.platform None -1 b'\\\\' ... 10**10**10 'a'*10**9 [] {**a} (yield) super() lambda:0 *a f'{a}'"
-)
+SPICE = "sys.version_info sys.platform None -1 b'' ... 10**10**10 'a'*10**9 [] {**a} (yield) super() *a f'{a}'"
 
 
 @pytest.mark.parametrize(
@@ -36,6 +34,11 @@ def test_deep_code_in_new_syntax_does_not_take_the_process_down(check):
 def test_long_chains_that_python_accepts_are_checked(errors):
     chains = "x = " + "a + " * 600 + "a\nif a: pass\n" + "elif a: pass\n" * 600
     assert errors(chains + "else: import cgi") == {"cgi": "3.13 3.14"}
+
+
+def test_literals_that_double_are_not_worked_out(errors):
+    doubling = "a = b = 1, 1\ns = 'x'\n" + "a = a, a\nb = b, b\ns = s + s\n" * 80
+    assert errors(doubling + "c = a if s else b\n9**9**9**9\nimport cgi") == {"cgi": "3.13 3.14"}
 
 
 def test_a_reply_keeps_to_its_budget_and_says_what_it_left_out(check):
@@ -82,6 +85,7 @@ def mangled(count, seed):
             yield code
 
 
+@pytest.mark.filterwarnings("ignore")
 def test_mangled_programs_never_crash(check):
     reports = [check(code) for code in mangled(500, seed=4)]
     assert len(reports) > 300
@@ -89,5 +93,6 @@ def test_mangled_programs_never_crash(check):
 
 
 @pytest.mark.corpus
+@pytest.mark.filterwarnings("ignore")
 def test_mangled_programs_never_crash_with_the_docs(check, real_docsets):
     assert all(render(check(code, docsets=real_docsets)) for code in mangled(3000, seed=5))

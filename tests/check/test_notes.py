@@ -41,7 +41,7 @@ def test_a_change_is_quoted_and_cited_when_the_range_crosses_it(documenting):
         ("<em>comments</em> now drops the line end.", "a, True", "a, posix=True", "note"),
         ("<em>posix</em> now defaults to false.", "a", "a, posix=True", "note"),
         ("<em>s</em> accepts a path-like object.", "pathlib.Path()", "a", "note"),
-        ("The <code>'raw'</code> form of <em>s</em> has been removed.", "'raw'", "'cooked'", "error"),
+        ("The <code>'raw'</code> mode has been removed.", "'raw'", "'cooked'", "error"),
         ("Conversion of sets is no longer supported.", "{1}", "[1]", "error"),
         ("<em>s</em> must be one of these: <code>str</code>, <code>bytes</code>.", "(1,)", "b''", "error"),
         (

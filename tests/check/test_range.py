@@ -30,7 +30,7 @@ def test_the_range(python, requires_python, expected, is_clipped):
     assert ("clipped" in report.note) == is_clipped
 
 
-@pytest.mark.parametrize("python", ["2.7", "3.6-3.8", "3.99", "snake", ">=three", "3.10-", "1" * 10_000])
+@pytest.mark.parametrize("python", ["2.7", "3.6-3.8", "3.99", "snake", ">=three", "1" * 10_000])
 def test_a_range_without_evidence_or_sense_is_refused(check, python):
     with pytest.raises(UsageError) as refusal:
         check("pass", python)

@@ -77,7 +77,7 @@ def test_invalid_code_is_one_error(check, code):
     assert report.lowest_version is None
 
 
-@pytest.mark.filterwarnings("default")
+@pytest.mark.filterwarnings("ignore")
 def test_an_invalid_escape_is_a_warning(check):
     (finding,) = check(r"pattern = 'a' '\d'").findings
     assert (finding.severity, finding.versions[0]) == ("warning", "3.12")

@@ -1,6 +1,5 @@
 """The `check` command."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +9,7 @@ from stdlore.api import Library
 from stdlore.cli.options import Json
 from stdlore.cli.output import show
 from stdlore.render import render
+from stdlore.sources.capacity import cores
 
 _Paths = Annotated[list[Path], typer.Argument(help="Files, or folders to search.", readable=False, show_default=False)]
 _Range = Annotated[
@@ -20,8 +20,7 @@ _Project = Annotated[Path | None, typer.Option("--project", help="Project folder
 
 def check(paths: _Paths, python: _Range = None, project: _Project = None, as_json: Json = False) -> None:
     """Tell whether code will run on a range of Python versions, without running it."""
-    nearest = next((folder for folder in (paths[0], paths[0].parent) if os.path.isdir(folder)), None)  # noqa: PTH112
-    report = Library().check_paths(paths, python=python, project=project or nearest, workers=os.cpu_count() or 1)
+    report = Library().check_paths(paths, python=python, project=project, workers=cores())
     if as_json:
         show(report, as_json)
     else:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from stdlore.history.check import syntax, targets
 from stdlore.history.check.definitions import ModuleWalker
 from stdlore.history.check.flow import Advice, Flow, Observation, Severity
+from stdlore.history.check.lines import Lines
 from stdlore.history.check.parsing import TOO_DEEP, Parsed, UnreadableError, parse
 from stdlore.history.check.span import Span
 from stdlore.history.check.stdlib import Stdlib
@@ -16,7 +17,6 @@ from stdlore.history.records import minor_of
 from stdlore.versions import version_key
 
 _SETUPTOOLS = re.compile(r"(?:import|from) setuptools\b")
-_IGNORE = re.compile(r"#\s*stdlore:\s*ignore\b")
 
 
 class Found(NamedTuple):
@@ -53,7 +53,7 @@ def unreadable(error: UnreadableError) -> Found:
     return Found(error.line, error.column, "error", targets.ALL, Advice("source", f"Not checked: {error.reason}."))
 
 
-def _locate(seen: Observation, lines: list[str], span: Span) -> Found:
+def _locate(seen: Observation, lines: Lines, span: Span) -> Found:
     """An attribute is placed at its own name, which in a long chain of calls is far from the start."""
     node = seen.node
     line, column = _place(lines, node.lineno, node.col_offset)
@@ -70,17 +70,13 @@ def _above_floor(seen: Observation, span: Span) -> Targets:
     return targets.of_versions([version]) if release and version_key(release[0]) <= version_key(span.floor) else 0
 
 
-def _place(lines: list[str], line: int, offset: int) -> tuple[int, int]:
-    return line, syntax.characters(lines[min(line, len(lines)) - 1], offset) + 1
+def _place(lines: Lines, line: int, offset: int) -> tuple[int, int]:
+    return line, lines.column(line, offset) + 1
 
 
-def _is_ignored(seen: Observation, lines: list[str]) -> bool:
+def _is_ignored(seen: Observation, lines: Lines) -> bool:
     numbers = {seen.statement_line, seen.node.lineno, seen.node.end_lineno if isinstance(seen.node, ast.expr) else 0}
-    return any(_has_ignore(lines, number) for number in numbers if number)
-
-
-def _has_ignore(lines: list[str], number: int) -> bool:
-    return number <= len(lines) and "stdlore" in lines[number - 1] and bool(_IGNORE.search(lines[number - 1]))
+    return not lines.ignored.isdisjoint(numbers)
 
 
 def _too_new(parsed: Parsed, walker: ModuleWalker) -> Iterator[Found]:
@@ -88,6 +84,6 @@ def _too_new(parsed: Parsed, walker: ModuleWalker) -> Iterator[Found]:
     native = [(key, *_place(parsed.lines, node.lineno, node.col_offset)) for key, node in walker.features]
     for key, line, column in parsed.lowered + native:
         name, version, cure, slug, anchor = syntax.FEATURES[key]
-        if not _has_ignore(parsed.lines, line):
+        if line not in parsed.lines.ignored:
             advice = Advice(key, f"{name} needs {version}; before, it is a syntax error.", cure, slug, anchor)
             yield Found(line, column, "error", targets.before(version), advice, version)

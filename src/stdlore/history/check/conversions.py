@@ -1,5 +1,6 @@
 """Recognise conversions to and from text whose result depends on the version, however they are spelled."""
 
+import itertools
 import string
 
 from stdlore.history.check import patterns
@@ -9,6 +10,7 @@ from stdlore.history.check.flow import Flow, Node
 from stdlore.history.check.folding import MAX_DIGITS, TOO_LONG
 from stdlore.history.check.values import UNBOUND, Instance, LocalInstance, Value, as_object, is_a, literal
 
+_MOST_FIELDS = 20
 _PLAIN_ENUMS = ("enum.IntEnum", "enum.IntFlag", "enum.StrEnum")
 
 
@@ -81,8 +83,9 @@ class Conversions:
 
 
 def _fields(template: object) -> list[tuple[str, str, str]]:
+    text = template if isinstance(template, str) else ""
     try:
-        parts = list(string.Formatter().parse(template if isinstance(template, str) else ""))
+        parts = list(itertools.islice(string.Formatter().parse(text), _MOST_FIELDS))
     except ValueError:
         return []
     return [

@@ -9,6 +9,7 @@ from stdlore.history.check.calls import Call
 from stdlore.history.check.changes import report
 from stdlore.history.check.expressions import parameters
 from stdlore.history.check.flow import Flow
+from stdlore.history.check.lines import Lines
 from stdlore.history.check.scopes import Scope
 from stdlore.history.check.statements import Walker, last_name
 from stdlore.history.check.stdlib import Api, Stdlib
@@ -41,7 +42,7 @@ class _Body(NamedTuple):
 
 
 class ModuleWalker(Walker):
-    def __init__(self, stdlib: Stdlib, flow: Flow, lines: list[str], local_modules: frozenset[str]) -> None:
+    def __init__(self, stdlib: Stdlib, flow: Flow, lines: Lines, local_modules: frozenset[str]) -> None:
         super().__init__(stdlib, flow, lines, local_modules)
         self._waiting: deque[_Body] = deque()
         self._eager_annotations = targets.before(_LAZY_ANNOTATIONS)
@@ -50,12 +51,23 @@ class ModuleWalker(Walker):
     def walk(self, tree: ast.Module) -> None:
         self.block(tree.body)
         for name, live in self._early_names:
-            if name.id in self.scope.ever:
+            if name.id in self.scope.ever and not self.has_unknown_names:
                 self.flow.live, self.flow.statement_line = live, name.lineno
                 report(self.flow, "forward-reference", name)
         while self._waiting:
             node, self.scope, self.flow.live, self.enclosing_class, self.flow.is_async = self._waiting.popleft()
             self.block(node.body)
+
+    def walk_If(self, node: ast.If) -> bool:
+        is_for_checkers = last_name(node.test) == "TYPE_CHECKING" and not node.orelse and not self.scope.parent
+        imports = (
+            [each for each in node.body if isinstance(each, ast.Import | ast.ImportFrom)] if is_for_checkers else []
+        )
+        names = {alias.asname or alias.name for each in imports for alias in each.names}
+        phantoms = {name for name in names if name not in self.scope.ever and not self.stdlib.builtins.member(name)}
+        goes_on = super().walk_If(node)
+        self.scope.phantoms |= phantoms
+        return goes_on
 
     def walk_Import(self, node: ast.Import) -> None:
         for alias in node.names:
@@ -112,8 +124,16 @@ class ModuleWalker(Walker):
         with self.flow.narrowed(self._eager_annotations if is_evaluated else 0):
             value = self.evaluate(node)
             if self.flow.live and not self.scope.runs_later:
-                self._early_names += [(name, self.flow.live) for name in self.unbound]
+                self._early_names += [(name, self.flow.live) for name in self.unbound + self._phantoms(node)]
         return self.declared(value)
+
+    def _phantoms(self, annotation: ast.expr) -> list[ast.Name]:
+        module = self.scope.parent or self.scope
+        names = (node for node in ast.walk(annotation) if isinstance(node, ast.Name)) if module.phantoms else ()
+        return [name for name in names if name.id in module.phantoms and not self._is_class_name(name.id)]
+
+    def _is_class_name(self, name: str) -> bool:
+        return self.scope.is_class and name in self.scope.ever
 
     def walk_FunctionDef(self, node: _FunctionNode) -> None:
         decorators, live = self._decorate(node)

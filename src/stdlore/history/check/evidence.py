@@ -75,10 +75,14 @@ def _is_recent_change(event: Event) -> bool:
     return (event.kind == "changed" and is_recent) or (event.kind == "use-deprecated" and bool(event.version))
 
 
+def _is_recent_patch(release: str) -> bool:
+    return release != minor_of(release) and minor_of(release) in worlds.VERSIONS
+
+
 def _patches(history: Timeline) -> dict[str, tuple[str, ...]]:
     found: dict[str, tuple[str, ...]] = {}
     for event in history.events:
-        releases = [release for release in (event.version, *event.backports) if release != minor_of(release)]
+        releases = [release for release in (event.version, *event.backports) if _is_recent_patch(release)]
         for subject in ("",) if event.kind == "added" else event.gained:
             if releases:
                 found[subject] = tuple(sorted(releases, key=version_key))

@@ -1,13 +1,14 @@
 """Walk expressions, working out their values without running them."""
 
 import ast
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
-from stdlore.history.check import guards, syntax, targets
+from stdlore.history.check import folding, guards, syntax, targets
 from stdlore.history.check.calls import Call
 from stdlore.history.check.flow import Flow, Node
 from stdlore.history.check.idioms import Idioms
+from stdlore.history.check.lines import Lines
 from stdlore.history.check.objects import Objects
 from stdlore.history.check.scopes import Scope
 from stdlore.history.check.stdlib import Api, Stdlib
@@ -33,12 +34,11 @@ _LONGEST_QUOTED_TYPE = 200
 
 
 class Evaluator:
-    def __init__(self, stdlib: Stdlib, flow: Flow, lines: list[str], local_modules: frozenset[str]) -> None:
+    def __init__(self, stdlib: Stdlib, flow: Flow, lines: Lines, local_modules: frozenset[str]) -> None:
         self.stdlib, self.flow, self.lines, self.local_modules = stdlib, flow, lines, local_modules
-        source = "\n".join(lines)
-        self.judge = Judge(stdlib, flow, source)
+        self.judge = Judge(stdlib, flow, lines.text)
         self.objects = Objects(stdlib, flow, self.judge)
-        self.idioms = Idioms(flow, source)
+        self.idioms = Idioms(flow, lines.text)
         self.scope = Scope()
         self.enclosing_class: LocalClass | None = None
         self._plain_builtins: dict[str, Api] = {}
@@ -129,7 +129,7 @@ class Evaluator:
         value = node.value
         if (type(value) is str and "\\" in value) or (type(value) is bytes and b"\\" in value):
             self.idioms.backslashes(node, self.lines)
-        return self.objects.make(type(value).__name__, value)
+        return self.objects.make(type(value).__name__, value[: folding.LONGEST_TEXT] if type(value) is str else value)
 
     def _attribute(self, node: ast.Attribute) -> Value:
         owner = self.evaluate(node.value)
@@ -214,12 +214,12 @@ class Evaluator:
     def _tuple(self, node: ast.Tuple) -> Value:
         items = [self.evaluate(item) for item in node.elts]
         if any(map(guards.is_guard, items)):
-            return guards.derive(lambda *samples: samples, *items)
-        return self.objects.make("tuple", _literals(items), join(*items))
+            return guards.gather(items)
+        return self.objects.make("tuple", folding.gather(items), join(*items))
 
     def _collection(self, node: ast.List | ast.Set) -> Value:
         items = [self.evaluate(item) for item in node.elts]
-        return self.objects.make(_CONTAINERS[type(node)], _literals(items) if items else NO_LITERAL, join(*items))
+        return self.objects.make(_CONTAINERS[type(node)], folding.gather(items) if items else NO_LITERAL, join(*items))
 
     def _dict(self, node: ast.Dict) -> Value:
         for part in filter(None, node.keys + node.values):
@@ -340,11 +340,6 @@ def parameters(arguments: ast.arguments) -> list[ast.arg]:
 
 def _exports(module: Api, name: str) -> bool:
     return not name.startswith("_") and module.member(name) is not None
-
-
-def _literals(items: Iterable[Value]) -> object:
-    found = tuple(map(literal, items))
-    return NO_LITERAL if NO_LITERAL in found else found
 
 
 def _guard(condition: Condition) -> Value:

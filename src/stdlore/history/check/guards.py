@@ -87,6 +87,12 @@ def derive(function: Callable[..., Any], *values: Value) -> Value:
         return OPAQUE
 
 
+def gather(items: list[Value]) -> Value:
+    """A flat tuple, such as `(info.major, info.minor)`."""
+    is_nested = any(isinstance(item, Reading) and isinstance(item.samples[0], tuple) for item in items)
+    return OPAQUE if is_nested else derive(lambda *samples: samples, *items)
+
+
 def is_guard(value: Value) -> bool:
     return isinstance(value, Reading | Condition)
 

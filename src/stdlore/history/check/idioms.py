@@ -1,6 +1,7 @@
 """Recognise code that one of the `changes` concerns: certain calls, operators and class definitions."""
 
 import ast
+import functools
 import itertools
 import re
 
@@ -9,6 +10,7 @@ from stdlore.history.check.calls import Call
 from stdlore.history.check.changes import report
 from stdlore.history.check.conversions import Conversions
 from stdlore.history.check.flow import Flow, Node
+from stdlore.history.check.lines import Lines
 from stdlore.history.check.stdlib import Api
 from stdlore.history.check.values import (
     UNBOUND,
@@ -43,6 +45,7 @@ class Idioms:
     def __init__(self, flow: Flow, source: str) -> None:
         self._flow = flow
         self._sets_start_method = "set_start_method" in source
+        self._regex_features = functools.cache(patterns.regex_features)
         self.conversions = Conversions(flow, source)
 
     def call(self, callee: Value, call: Call) -> None:
@@ -81,8 +84,8 @@ class Idioms:
         if _is_call_of(mapping, "locals"):
             report(self._flow, "written-locals", node)
 
-    def backslashes(self, node: ast.Constant, lines: list[str]) -> None:
-        if syntax.has_invalid_escape(syntax.segment(lines, node)):
+    def backslashes(self, node: ast.Constant, lines: Lines) -> None:
+        if syntax.has_invalid_escape(lines.segment(node)):
             report(self._flow, "invalid-escape", node)
 
     def decorators(self, node: ast.stmt, decorators: list[Value]) -> None:
@@ -145,7 +148,7 @@ class Idioms:
         text = pattern.decode("latin-1") if isinstance(pattern, bytes) else pattern
         if isinstance(text, str):
             # The flags may include VERBOSE, under which a comment may hold anything.
-            for key in set(patterns.regex_features(text, is_verbose="flags" in arguments or call.is_open)):
+            for key in self._regex_features(text, is_verbose="flags" in arguments or call.is_open):
                 report(self._flow, key, call.node)
 
 

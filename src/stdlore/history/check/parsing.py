@@ -10,6 +10,8 @@ import warnings
 from pathlib import Path
 from typing import NamedTuple
 
+from stdlore.history.check.lines import Lines
+
 MAX_SIZE = 2_000_000
 TOO_LARGE = "it is over the limit of 2 MB; split it"
 TOO_DEEP = "it is nested too deeply; simplify it"
@@ -37,7 +39,7 @@ class InvalidSyntaxError(UnreadableError):
 
 class Parsed(NamedTuple):
     tree: ast.Module
-    lines: list[str]
+    lines: Lines
     """The text that the tree's offsets refer to. Its characters stand where the source's did."""
     lowered: list[tuple[str, int, int]]
     """The syntax that was rewritten to get the tree: feature, line, column."""
@@ -55,13 +57,13 @@ def snippet_source(code: str) -> str:
 
 def parse(source: str) -> Parsed:
     try:
-        return Parsed(_parse_natively(source), source.split("\n"), [])
+        return Parsed(_parse_natively(source), Lines(source), [])
     except SyntaxError as error:
         text, lowered = _lower(source) if _MAY_BE_NEWER.search(source) else (source, [])
         if not lowered:
             raise _refusal(error) from None
     try:
-        return Parsed(_parse_natively(text), text.split("\n"), lowered)
+        return Parsed(_parse_natively(text), Lines(text), lowered)
     except SyntaxError as error:
         raise _refusal(error) from None
 

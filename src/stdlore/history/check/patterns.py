@@ -12,9 +12,13 @@ _SQL_TOKEN = re.compile(r"""(?s)'[^']*'?|"[^"]*"?|--[^\n]*|/\*.*?(?:\*/|\Z)|(:[A
 _SPECIFICATION = re.compile(r"(?s)(?:.?[<>=^])?[-+ ]?(z?)#?\d*[,_]?(?:\.\d*([,_]?))?[eEfFgG%]?")
 
 
-def regex_features(pattern: str, *, is_verbose: bool) -> Iterator[str]:
+def regex_features(pattern: str, *, is_verbose: bool) -> set[str]:
     if is_verbose or re.match(r"\(\?[aiLmsu]*x", pattern):
         pattern = _VERBOSE_FILLER.sub(lambda match: match[1] or "", pattern)
+    return set(_regex_features(pattern))
+
+
+def _regex_features(pattern: str) -> Iterator[str]:
     has_begun = False
     for token in _REGEX_TOKEN.findall(pattern):
         if _GLOBAL_FLAGS.fullmatch(token):

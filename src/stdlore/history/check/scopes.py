@@ -19,6 +19,8 @@ class Scope:
         self.is_class = is_class
         self.current: dict[str, Value] = {}
         self.ever: dict[str, Value] = {}
+        self.phantoms: set[str] = set()
+        """The names that only type checkers see bound."""
         self._settled: dict[str, Value] = {}
         self._undo: list[Changes] = []
 
@@ -36,6 +38,7 @@ class Scope:
         elif name not in self._undo[-1]:
             self._undo[-1][name] = self.current.get(name, UNBOUND)
         self.current[name] = self.ever[name] = value
+        self.phantoms.discard(name)
 
     def share(self, name: str) -> None:
         """A `global` or `nonlocal` name may be set to anything."""

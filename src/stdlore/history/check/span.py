@@ -50,7 +50,7 @@ def _asked(written: str, newest: str) -> Span:
         raise UsageError(f"{written[:40]!r} is not a range of Python versions.", "Write it like 3.12 or 3.10-3.14.")
     if written[0] in "<>=~!":
         return _allowed(written, newest)
-    if written.endswith("+"):
+    if written.endswith(("+", "-")):
         return _allowed(f">={_floor(written) or _minor(written, newest)}", newest)
     ends = match.groups() if (match := _RANGE.fullmatch(written)) else (written,)
     ordered = sorted(ends, key=lambda end: version_key(_minor(end, newest)))

@@ -121,7 +121,8 @@ class Api:
         for version in self._stdlib.versions:
             if symbol := self.symbol.within(worlds.of_version(version)):
                 names.setdefault(symbol.name.rpartition(".")[2], version)
-        if len(names) != 2 or any(name.startswith("_") for name in names):
+        is_abstract = any(name.startswith("typing.") for name in self.symbol.names)
+        if len(names) != 2 or is_abstract or any(name.startswith("_") for name in names):
             return None
         old, new = names
         return names[new], old, new

@@ -7,6 +7,8 @@ import sys
 import tokenize
 from typing import NamedTuple
 
+from stdlore.history.check.lines import Lines
+
 _COMPOUND, _SIMPLE, _LEXICAL = "reference/compound_stmts", "reference/simple_stmts", "reference/lexical_analysis"
 _STRING = re.compile(r"""#.*|([A-Za-z]*)('''|\"""|'|")((?:\\[\s\S]|(?!\2)[^\\])*)\2""")
 _SUSPECT = re.compile(r"""['"\\\n]""")
@@ -53,25 +55,12 @@ def is_bare_tuple(node: ast.expr | None) -> bool:
     return starts or (node.end_lineno, node.end_col_offset) == (last.end_lineno, last.end_col_offset)
 
 
-def segment(lines: list[str], node: ast.expr) -> str:
-    """Like `ast.get_source_segment`, without splitting the whole source each time."""
-    chosen = lines[node.lineno - 1 : node.end_lineno]
-    chosen[-1] = chosen[-1][: characters(chosen[-1], node.end_col_offset or 0)]
-    chosen[0] = chosen[0][characters(chosen[0], node.col_offset) :]
-    return "\n".join(chosen)
-
-
-def characters(line: str, offset: int) -> int:
-    """`ast` counts columns in bytes of UTF-8."""
-    return offset if line.isascii() else len(line.encode()[:offset].decode(errors="ignore"))
-
-
-def needs_new_f_strings(lines: list[str], node: ast.JoinedStr) -> bool:
+def needs_new_f_strings(lines: Lines, node: ast.JoinedStr) -> bool:
     """Whether an f-string that this interpreter parsed is beyond the grammar of 3.11."""
     if sys.version_info < (3, 12):
         return False
-    fields = (segment(lines, field) for field in node.values if isinstance(field, ast.FormattedValue))
-    return any(map(_SUSPECT.search, fields)) and _has_new_tokens(segment(lines, node))
+    fields = (lines.segment(field) for field in node.values if isinstance(field, ast.FormattedValue))
+    return any(map(_SUSPECT.search, fields)) and _has_new_tokens(lines.segment(node))
 
 
 def _has_new_tokens(literal: str) -> bool:

@@ -10,6 +10,7 @@ from stdlore.history.check.span import describe
 from stdlore.history.check.stdlib import Api, Stdlib
 from stdlore.history.check.targets import Targets
 
+_MOST_KEYWORDS = 20
 _MOST_STUDIED = 200
 """How many unknown names of one source get a search of the real module, and a suggestion."""
 
@@ -140,7 +141,7 @@ class Judge:
         refused = [
             name for name in call.keywords if failing & ~targets.spread(keywords.get(name, 0) | keywords.get("**", 0))
         ]
-        for name in refused:
+        for name in refused[:_MOST_KEYWORDS]:
             if name in keywords or "**" in keywords:
                 self._require_keyword(api, call, name, targets.spread(keywords.get(name, 0) | keywords.get("**", 0)))
             elif is_exact:
@@ -174,8 +175,14 @@ class Judge:
         record = api.record
         if api.owner and api.owner.record.is_deprecated:
             return
+        if not record.deprecated and not self._reaches_last_version(api):
+            return
         advice = record.advice(wording.deprecation(api), record.replacement)
         self._flow.mention(node, "warning", targets.since(record.deprecated or "3.0") & api.present, advice)
+
+    def _reaches_last_version(self, api: Api) -> bool:
+        """A deprecation of unknown age may be younger than the versions to which a guard confines the use."""
+        return bool(self._flow.live & targets.of_versions(targets.versions(api.present)[-1:]))
 
     def _warn_of_overloads(self, node: Node, api: Api, fitting: range | tuple[int, ...]) -> bool:
         """The stubs mark some ways of calling as deprecated. Return whether this call was warned of."""

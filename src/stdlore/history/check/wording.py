@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from stdlore.history.check import targets
 from stdlore.history.check.evidence import quote
 from stdlore.history.check.flow import Advice
+from stdlore.history.check.gist import read
 from stdlore.history.check.span import describe
 from stdlore.history.check.stdlib import Api
 from stdlore.history.check.targets import Targets
@@ -43,7 +44,8 @@ def change(api: Api, event: Event) -> Advice:
     lead = "changed in" if event.kind == "changed" else "has a use that is deprecated since"
     ending = f" (removal: {event.removal})" if event.removal else ""
     message = f'`{api.name}` {lead} {event.version}{ending}: "{quote(event.text)}"'
-    return Advice(api.name, message, "", event.evidence.slug, event.evidence.anchor)
+    cure = "asyncio.run(), or asyncio.new_event_loop()" if read(event.text).is_about_loop else ""
+    return Advice(api.name, message, cure, event.evidence.slug, event.evidence.anchor)
 
 
 def either(options: Sequence[str]) -> str:
@@ -55,10 +57,11 @@ def clipped(name: str) -> str:
 
 
 def nearest_member(owner: Api, name: str, live: Targets) -> str:
-    """The same name in a submodule, else the member that is spelled most like it."""
+    """The same name in a submodule or in the module's namesake class, else the member spelled most like it."""
     members = {key: member for key, member in owner.symbol.members().items() if not key.startswith("_")}
     for key, member in members.items():
-        if member.kind == "module" and member.name == f"{owner.qualified}.{key}" and member.member(name):
+        is_inner = member.name == f"{owner.qualified}.{key}" if member.kind == "module" else key == owner.name
+        if is_inner and member.member(name):
             return f"{owner.name}.{key}.{name}"
     usable = [key for key, member in members.items() if not targets.lacking(targets.spread(member.where), live)]
     found = nearest(name, usable) or nearest(name, list(members))
