@@ -32,7 +32,8 @@ def noted_addition(entries: list[Documented], symbol: Symbol | None, news: Notic
 
 def older_spelling(entries: list[Documented], added: Event) -> str:
     """A name that is new only as an alias can be avoided."""
-    alias = entries and re.match(r"(?:An a|A)lias (?:for|of|to) [^`]*`([\w.]+)`\.$", entries[-1].named.place.summary)
+    summary = entries[-1].named.place.summary if entries else ""
+    alias = re.match(r"(?:An a|A)lias (?:for|of|to) [^`]*`([\w.]+)`\.$", summary)
     original = typeshed().find(alias[1]) if alias else None
     is_older = original and original.where & ~worlds.since(added.version)
     return f"Before {added.version}, use `{alias[1]}`." if alias and is_older else ""

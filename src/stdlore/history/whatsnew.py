@@ -99,7 +99,8 @@ def _kind(headings: list[str]) -> NewsKind:
         return kinds[0]
     if "syntax" in kinds and not any("error" in heading.lower() for heading in headings):
         return "syntax"
-    return next((kind for kind in reversed(kinds) if kind != "syntax"), "other")
+    kinds = [kind for kind in kinds if kind != "syntax"]
+    return kinds[-1] if kinds else "other"
 
 
 def _kind_of(heading: str) -> NewsKind | None:
