@@ -30,6 +30,7 @@ class BodyBuilder(JSONHTMLBuilder):
 
     def _read_serial(self, docnames: list[str]) -> None:
         """Sphinx would search every table for what an earlier build left of each page."""
+        self.env.clear_doc("")  # This also makes the tables, which a shard must have to be merged.
         for docname in docnames:
             self.read_doc(docname)
 

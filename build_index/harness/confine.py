@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from docutils import nodes
 from docutils.parsers.rst.directives.misc import Raw
@@ -52,7 +53,7 @@ class ConfinedLiteralInclude(LiteralInclude):
 class _FileOption(SphinxDirective):
     """For docutils' directives, whose `file` is relative to the file that they stand in."""
 
-    def run(self) -> Sequence[nodes.Node]:
+    def run(self) -> Any:
         if "url" in self.options:
             raise self.error("A page may not include an address.")
         if "file" in self.options:

@@ -9,6 +9,7 @@ from sphinx.errors import SphinxError
 from .report import report
 
 _WARNING = 2
+_QUOTED = re.compile(r'".*"')
 
 # The complaints of docutils after which all of the text is still on the page.
 _HARMLESS = re.compile(
@@ -21,7 +22,7 @@ _HARMLESS = re.compile(
 def _check_page(app: Sphinx, doctree: nodes.document) -> None:
     for message in (*doctree.parse_messages, *doctree.transform_messages):
         text = message[0].astext() if message.children else ""
-        if message["level"] >= _WARNING and not _HARMLESS.search(text):
+        if message["level"] >= _WARNING and not _HARMLESS.search(_QUOTED.sub("", text)):
             fault = f"{app.env.docname}.rst, line {message.get('line', '?')}: {text}"
             report("fault", fault)
             raise SphinxError(fault)

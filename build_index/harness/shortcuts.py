@@ -51,7 +51,7 @@ class UnwrapTranslatable(SphinxTransform):
 
 class SparingDanglingReferences(SphinxDanglingReferences):
     def apply(self, **options: Any) -> None:
-        if not all(link.resolved for links in self.document.refnames.values() for link in links):
+        if not all(getattr(link, "resolved", False) for links in self.document.refnames.values() for link in links):
             super().apply(**options)
 
 

@@ -17,7 +17,7 @@ class PlainCode(PygmentsBridge):
 
 
 class BodyTranslator(HTML5Translator):
-    def encode(self, text: str) -> str:
+    def encode(self, text: object) -> str:
         return str(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
 
     def visit_Text(self, node: nodes.Text) -> None:

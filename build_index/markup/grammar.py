@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst import directives
@@ -12,7 +12,6 @@ from sphinx.config import Config
 from sphinx.domains.std import token_xrefs
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_id
-from sphinx.util.typing import OptionSpec
 
 _RULE_NAME = re.compile(r"\w+(?=:)")
 _QUOTED_OR_LINK = re.compile(r"""('[^']*'|"[^"]*"|`[^`\s]+`)""")
@@ -22,7 +21,7 @@ class GrammarSnippet(SphinxDirective):
     optional_arguments = 1
     final_argument_whitespace = True
     has_content = True
-    option_spec: ClassVar[OptionSpec] = {"group": directives.unchanged}
+    option_spec: ClassVar[Any] = {"group": directives.unchanged}
 
     def run(self) -> list[nodes.Node]:
         return self.block(self.options.get("group", ""), self.content)
@@ -53,7 +52,7 @@ class ProductionList(GrammarSnippet):
     required_arguments = 1
     optional_arguments = 0
     has_content = False
-    option_spec: ClassVar[OptionSpec] = {}
+    option_spec: ClassVar[Any] = {}
 
     def run(self) -> list[nodes.Node]:
         lines = self.arguments[0].splitlines()

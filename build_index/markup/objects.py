@@ -4,7 +4,7 @@ import re
 
 from sphinx import addnodes
 from sphinx.application import Sphinx
-from sphinx.domains.python import PyFunction, PyMethod, PyObject
+from sphinx.domains.python import PyFunction, PyMethod
 from sphinx.environment import BuildEnvironment
 
 # The directive, the kind of object that it describes, and the word before its signature.
@@ -17,7 +17,7 @@ _PREFIXED = (
 )
 
 
-def _prefixed(kind: str, word: str) -> type[PyObject]:
+def _prefixed(kind: str, word: str) -> type:
     class Prefixed(PyFunction if kind == "function" else PyMethod):  # pyright: ignore[reportGeneralTypeIssues]
         def run(self) -> list:
             self.name = f"py:{kind}"

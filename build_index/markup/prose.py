@@ -28,9 +28,9 @@ class ImplementationDetail(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         detail = nodes.compound("", *self.parse_content_to_nodes(), classes=["impl-detail"])
-        if not (detail.children and isinstance(detail[0], nodes.paragraph)):
-            detail.insert(0, nodes.paragraph())
-        detail[0][:0] = [nodes.strong("", "CPython implementation detail:"), nodes.Text(" ")]
+        if not isinstance(first := detail.next_node(), nodes.paragraph):
+            detail.insert(0, first := nodes.paragraph())
+        first[:0] = [nodes.strong("", "CPython implementation detail:"), nodes.Text(" ")]
         return [detail]
 
 

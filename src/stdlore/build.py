@@ -1,7 +1,6 @@
 """`build-index`: for each version, take the first source that delivers, and publish what it gives."""
 
 import contextlib
-import functools
 import itertools
 import threading
 import time
@@ -13,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from stdlore import indexing
 from stdlore.errors import SourceError, StoreError
+from stdlore.history.warmup import warming_up
 from stdlore.results.build import Build
 from stdlore.scratch import scratch_folder
 from stdlore.sources import capacity
@@ -30,26 +30,43 @@ def build_index(
     versions: str | None = None, source: str | None = None, *, force: bool = False, watch: Watcher = lambda *_: None
 ) -> Build:
     """`versions` and `source` are as on the command line."""
-    catalog, named, stop = Catalog(), [] if versions is None else read_versions(versions), threading.Event()
-
-    def progress(version: str, stage: str, done: int = 0, total: int | None = None) -> None:
-        if stop.is_set():
-            raise CancelledError
-        watch(version, stage, done, total)
-
+    catalog, named = Catalog(), [] if versions is None else read_versions(versions)
     with _turn(catalog, watch) as scratch, choose_sources(source, named, scratch) as (sources, wanted):
         quests = [Quest(item, sources, catalog, Orders(force, source is not None)) for item in wanted]
-        steps = {quest: functools.partial(progress, quest.wanted.version) for quest in quests}
-        pending = [quest for quest in quests if quest.advance(steps[quest]) or steps[quest]("")]
-        machine = capacity.cores(), capacity.memory()
-        with ThreadPoolExecutor(capacity.versions_at_once(len(pending), *machine)) as pool:
-            shares = [capacity.cores_for_one(unstarted, *machine) for unstarted in range(len(pending), 0, -1)]
-            try:
-                list(pool.map(lambda quest, cores: _pursue(quest, catalog, cores, steps[quest]), pending, shares))
-            finally:
-                stop.set()
+        if pending := [quest for quest in quests if _has_work(quest, watch)]:
+            with warming_up(catalog):
+                _pursue_all(pending, catalog, watch)
     outcomes = [quest.outcome() for quest in quests]
     return Build(versions=outcomes, ok=(all if named else any)(item.state != "failed" for item in outcomes))
+
+
+def _has_work(quest: Quest, watch: Watcher) -> bool:
+    progress = _progress(quest, watch, threading.Event())
+    found = quest.advance(progress)
+    progress("")
+    return found
+
+
+def _pursue_all(quests: list[Quest], catalog: Catalog, watch: Watcher) -> None:
+    machine, stop = (capacity.cores(), capacity.memory()), threading.Event()
+
+    def pursue(quest: Quest, unstarted: int) -> None:
+        _pursue(quest, catalog, capacity.cores_for_one(unstarted, *machine), _progress(quest, watch, stop))
+
+    with ThreadPoolExecutor(capacity.versions_at_once(len(quests), *machine)) as pool:
+        try:
+            list(pool.map(pursue, quests, range(len(quests), 0, -1)))
+        finally:
+            stop.set()  # After Ctrl-C, each thread unwinds at its next report.
+
+
+def _progress(quest: Quest, watch: Watcher, stop: threading.Event) -> Progress:
+    def report(stage: str, done: int = 0, total: int | None = None) -> None:
+        if stop.is_set():
+            raise CancelledError
+        watch(quest.wanted.version, stage, done, total)
+
+    return report
 
 
 def _pursue(quest: Quest, catalog: Catalog, cores: int, progress: Progress) -> None:
@@ -69,7 +86,7 @@ def _pursue(quest: Quest, catalog: Catalog, cores: int, progress: Progress) -> N
 def _build(quest: Quest, catalog: Catalog, cores: int, progress: Progress) -> Docset:
     assert quest.offer is not None
     progress("starting")
-    with _disk_errors(catalog), scratch_folder(catalog.folder) as folder:
+    with _disk_errors(catalog), scratch_folder(catalog.folder) as folder, capacity.blaming_a_full_disk(folder):
         snapshot = quest.offer.fetch(Workplace(folder, cores, progress))
         quest.check(snapshot.provenance)
         done = itertools.count(1)

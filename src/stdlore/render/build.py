@@ -33,7 +33,7 @@ def _remarks(versions: list[VersionBuild]) -> str:
 
 
 def _advice(failed: list[VersionBuild]) -> str:
-    if not failed:
+    if all(attempt.origin == "path" for item in failed for attempt in item.attempts or ()):
         return ""
     return (
         f"Could not get {', '.join(item.version for item in failed)}. If no source can be reached from here, fetch "

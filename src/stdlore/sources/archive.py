@@ -23,17 +23,20 @@ _RELEASE_FOLDER = re.compile(rf"""href=["']?(?:[^"'<>\s]*/)?({RELEASE})/?["'\s>]
 _ABSENT = {403, 404, 410}  # Object stores answer 403 for a file that they lack.
 
 
+def archive_base() -> str:
+    """An address that ends in a slash, and may hold a login."""
+    return (os.environ.get("STDLORE_ARCHIVE_URL", "").strip() or DEFAULT_BASE).rstrip("/") + "/"
+
+
 class ArchiveSource:
     origin = "archive"
 
     def __init__(self, cleanup: contextlib.ExitStack) -> None:
-        self._mirror = os.environ.get("STDLORE_ARCHIVE_URL", "").strip()
-        self._base = (self._mirror or DEFAULT_BASE).rstrip("/") + "/"
+        self._base = archive_base()
         self._client = Once(lambda _progress: cleanup.enter_context(self._connect()))
         self._releases = Once(self._list_folders)
 
     def offer(self, wanted: Wanted, progress: Progress) -> Offer:
-        progress("asking the archive")
         # An exact release needs no listing, which some mirrors lack.
         for release in [wanted.release] if wanted.release else wanted.choose_from(self._releases(progress)):
             if self._has_zip(release, progress):
@@ -43,9 +46,10 @@ class ArchiveSource:
     def _connect(self) -> Client:
         if not self._base.lower().startswith(("http://", "https://")):
             raise SourceError("STDLORE_ARCHIVE_URL is not an http or https address.", "For a file, use `--from PATH`.")
-        return Client(trusted=self._mirror)
+        return Client(trusted="" if self._base == DEFAULT_BASE else self._base)
 
     def _list_folders(self, progress: Progress) -> list[str]:
+        progress("asking the archive")
         listing = self._client(progress).get(self._base, timeout=LISTING_SECONDS).require_ok()
         return _RELEASE_FOLDER.findall(listing.text)
 

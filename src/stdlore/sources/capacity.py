@@ -1,16 +1,22 @@
 """How much of a build this machine can take at once."""
 
 import contextlib
+import errno
 import math
 import os
 import re
+import shutil
+from collections.abc import Iterator
 from pathlib import Path
+
+from stdlore.errors import SourceError
 
 VERSION_BYTES = 1200 * 2**20
 """Sphinx holds a version's pages in memory, however many processes share them."""
 MAX_SHARDS = 6
 """Beyond this, each further process repeats more work than it takes over."""
 
+_FULL_DISK = 16 * 2**20
 _UNKNOWN_MEMORY = 4 * 2**30
 
 
@@ -24,6 +30,17 @@ def memory() -> int:
     """Bytes that we may use: what is free, within a container's limit."""
     limits = (_text(f"/sys/fs/cgroup/{name}").strip() for name in ("memory.max", "memory/memory.limit_in_bytes"))
     return min([_free_memory(), *(int(limit) for limit in limits if limit.isdecimal())])
+
+
+@contextlib.contextmanager
+def blaming_a_full_disk(folder: Path) -> Iterator[None]:
+    """git, apt and Sphinx each fail in their own words on a full disk, and not always in clear ones."""
+    try:
+        yield
+    except SourceError as error:
+        if shutil.disk_usage(folder).free < _FULL_DISK:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from error
+        raise
 
 
 def versions_at_once(versions: int, cores: int, memory: int) -> int:

@@ -31,11 +31,16 @@ _SETTINGS = (
 _LOCAL_VARIABLES = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|SHALLOW_FILE|PREFIX|\w*OBJECT_DIRECTOR\w+)")
 
 
+def repository() -> str:
+    """An address, which may hold a login, or a path."""
+    return os.environ.get("STDLORE_CPYTHON_GIT", "").strip() or DEFAULT_REPOSITORY
+
+
 class GitSource:
     origin = "git"
 
     def __init__(self, scratch: Path) -> None:
-        given = os.environ.get("STDLORE_CPYTHON_GIT", "").strip() or DEFAULT_REPOSITORY
+        given = repository()
         folder = os.path.expanduser(given)  # noqa: PTH111 (Path raises for an unknown user)
         self._repository = Path(folder).resolve().as_uri() if os.path.exists(folder) else given  # noqa: PTH110
         self._shown = programs.without_login(given)

@@ -17,6 +17,11 @@ MAX_PAGE_BYTES = 32 * 2**20
 _LEFT_OUT = re.compile(r"contents|genindex.*|py-modindex|search|whatsnew/changelog|improve-page.*|includes/.*")
 _MAIN = re.compile(r'<div\b[^<>]*\brole="main"[^<>]*>')
 _MAIN_END = '<div class="clearer">'
+# Colours, permalinks and tooltips: most of a page's size, and of no use to a reader.
+_STYLED_TEXT = re.compile(r'<span class="(?:pre|[a-z][a-z0-9]?)">([^<]*)</span>')
+_DECORATION = re.compile(
+    r'<a class="headerlink"[^>]*>[^<]*</a>| title="[\w.]*"(?=>)| docutils literal notranslate(?=">)'
+)
 _NEW_COPY = "Get a new copy of the documentation."
 
 
@@ -51,6 +56,10 @@ def manual_slugs(inventory: Iterable[Listing]) -> frozenset[str]:
     return frozenset(slug for slug in documents if not _LEFT_OUT.fullmatch(slug))
 
 
+def manual_page(slug: str, body: str) -> Page:
+    return Page(slug, "sphinx", _DECORATION.sub("", "".join(_STYLED_TEXT.split(body))).strip())
+
+
 def on_pages(listings: Iterable[Listing], slugs: frozenset[str]) -> list[Listing]:
     return [listing for listing in listings if listing.slug in slugs]
 
@@ -67,7 +76,7 @@ def _pages(folder: Path, slugs: frozenset[str]) -> Iterator[Page]:
         end = html.find(_MAIN_END, start.end()) if start else -1
         if start is None or end < 0:
             raise SourceError(f"{slug}.html in {folder} is cut short, or is not a page of the manual.", _NEW_COPY)
-        yield Page(slug, "sphinx", html[start.end() : end].strip())
+        yield manual_page(slug, html[start.end() : end])
 
 
 def _text(folder: Path, name: str) -> str:

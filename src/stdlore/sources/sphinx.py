@@ -8,14 +8,15 @@ import re
 import subprocess
 import sys
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from stdlore.errors import SourceError
-from stdlore.model import Page, Provenance, Snapshot
+from stdlore.model import Provenance, Snapshot
 from stdlore.sources.inventory import index_listings, read_inventory
-from stdlore.sources.manual import manual_slugs, on_pages
+from stdlore.sources.manual import manual_page, manual_slugs, on_pages
 from stdlore.sources.offers import Workplace
 from stdlore.text import printable, shorten
 
@@ -33,7 +34,7 @@ _Line = tuple[subprocess.Popen[str], str | None]
 def configuration() -> Path:
     """build_index/ is inside the package in a wheel, and beside src/ in a checkout."""
     package = Path(__file__).resolve().parents[1]
-    return next((folder for folder in [package / "build_index"] if folder.is_dir()), package.parents[1] / "build_index")
+    return package / "build_index" if (package / "build_index").is_dir() else package.parents[1] / "build_index"
 
 
 def build_checkout(checkout: Path, provenance: Provenance, place: Workplace) -> Snapshot:
@@ -43,14 +44,14 @@ def build_checkout(checkout: Path, provenance: Provenance, place: Workplace) -> 
     listings = read_inventory((out / "objects.inv").read_bytes())
     slugs = manual_slugs(listings)
     listings += index_listings(json.loads((out / "genindex.json").read_bytes()))
-    pages = (Page(slug, "sphinx", json.loads((out / f"{slug}.fjson").read_bytes())["body"]) for slug in sorted(slugs))
+    pages = (manual_page(slug, json.loads((out / f"{slug}.fjson").read_bytes())["body"]) for slug in sorted(slugs))
     details = {MISSING_EXAMPLES: str(missing)} if missing else {}
     return Snapshot(replace(provenance, details=details), slugs, pages, on_pages(listings, slugs))
 
 
 def _run_sphinx(doc: Path, out: Path, release: str, place: Workplace) -> int:
     """Follow the reports of build_index/harness/, and return how many examples were missing."""
-    counts = dict.fromkeys(("step", "missing", "waiting"), 0)
+    counts = Counter[str]()
     total = 0
     with contextlib.ExitStack() as stack:
         shards = [stack.enter_context(_shard(doc, out, release, n, place.cores)) for n in range(place.cores)]

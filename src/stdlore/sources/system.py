@@ -18,7 +18,15 @@ from stdlore.sources.manual import read_html_manual
 from stdlore.sources.offers import Offer, Once, Progress, Wanted, Workplace, release_key
 from stdlore.versions import minor_version
 
+APT_PROGRAMS = ("apt-get", "apt-cache", "dpkg-deb")
 APT_SECONDS = 600
+PACKAGE_FOLDERS = ("python{}", "python{}-doc", "python3-docs", "python")
+"""Under share/doc, on Debian, Fedora and Arch."""
+INSTALLER_PLACES = (
+    ("/Library/Frameworks/Python.framework/Versions", "{}/Resources/English.lproj/Documentation"),
+    (sys.base_prefix, "Doc/html"),
+)
+"""Where the official installers for macOS and Windows put the manual."""
 
 # The hooks are cleared because they act on the system's own folders, as root if we are root.
 _APT_CONFIGURATION = """\
@@ -48,7 +56,7 @@ class SystemSource:
         package = f"python{wanted.version}-doc"
         release = self._packages(progress).get(package)
         if release is None or wanted.release not in {"", release}:
-            raise SourceError(f"The {wanted} docs are not installed, and apt has no {package} of that release.")
+            raise SourceError("No such documentation package is installed, and apt offers none.")
         return Offer(release, functools.partial(self._fetch, package))
 
     def _installed(self, version: str) -> Iterator[Offer]:
@@ -60,7 +68,7 @@ class SystemSource:
 
     def _list_packages(self, progress: Progress) -> dict[str, str]:
         """The system's lists may be absent or stale, and only root can refresh them, so we fetch our own."""
-        if not (shutil.which("apt-get") and shutil.which("dpkg-deb")):
+        if not all(map(shutil.which, APT_PROGRAMS)):
             raise SourceError("No documentation package is installed, and this system has no apt.")
         if settings.offline():
             raise SourceError("No documentation package is installed, and STDLORE_OFFLINE is set.")
@@ -98,12 +106,9 @@ class SystemSource:
 
 
 def _usual_places(version: str) -> Iterator[Path]:
-    """Where Debian, Fedora and Arch put the manual, and then the installers for macOS and Windows."""
     for share in filter(None, (os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(os.pathsep)):
-        for name in (f"python{version}", f"python{version}-doc", "python3-docs", "python"):
-            yield Path(share, "doc", name, "html")
-    yield Path(f"/Library/Frameworks/Python.framework/Versions/{version}/Resources/English.lproj/Documentation")
-    yield Path(sys.base_prefix, "Doc", "html")
+        yield from (Path(share, "doc", name.format(version), "html") for name in PACKAGE_FOLDERS)
+    yield from (Path(root, name.format(version)) for root, name in INSTALLER_PLACES)
 
 
 def _releases(records: str) -> dict[str, str]:
