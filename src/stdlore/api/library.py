@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from stdlore.results.history import Comparison, WhatsNew
     from stdlore.results.package import PackageInfo
     from stdlore.results.sites import Crawl
+    from stdlore.results.vectors import Embedding
     from stdlore.sites.run import Watcher
     from stdlore.sources.plan import Choices, Mode
     from stdlore.store.docset import Docset
@@ -235,6 +236,20 @@ class Library:
         from stdlore.api import upkeep
 
         return upkeep.validate(self.catalog, name)
+
+    def embed(
+        self,
+        name: str | None = None,
+        model: Folder = None,
+        watch: Callable[[str, int, int | None], None] = lambda *_: None,
+    ) -> Embedding:
+        """Make the vectors for semantic search. `model` is a folder with an ONNX model; `watch` gets stage, done, total."""
+        from stdlore import semantic
+        from stdlore.api import upkeep
+
+        return semantic.embed(
+            upkeep.chosen(self.catalog, [name] if name else []), Path(model) if model else None, watch
+        )
 
     def doctor(self, network: bool = False) -> Checks:
         from stdlore.doctor import examine

@@ -1,7 +1,6 @@
 """Removing, reindexing and validating docsets."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from stdlore.errors import NotFoundError, StdloreError, UsageError
 from stdlore.model import PYTHON
@@ -9,6 +8,7 @@ from stdlore.project.choice import BUILD_FIRST
 from stdlore.results.docsets import Check, Checks, Removal
 from stdlore.store import validation
 from stdlore.store.catalog import Catalog, Shelved
+from stdlore.store.docset import Docset
 from stdlore.versions import minor_version
 
 
@@ -27,6 +27,17 @@ def select(catalog: Catalog, name: str) -> list[Shelved]:
     raise NotFoundError(f"There is no docset {name[:80]!r}.", f"Docsets: {known}.")
 
 
+def chosen(catalog: Catalog, names: Sequence[str]) -> list[Docset]:
+    """The docsets that the names mean, or all."""
+    return [catalog.open(item) for item in _named_or_all(catalog, names)]
+
+
+def _named_or_all(catalog: Catalog, names: Sequence[str]) -> list[Shelved]:
+    if items := [item for name in names for item in select(catalog, name)] or catalog.shelf():
+        return list(dict.fromkeys(items))
+    raise NotFoundError("There are no docsets.", BUILD_FIRST)
+
+
 def remove(catalog: Catalog, name: str) -> Removal:
     removed = [gone for item in select(catalog, name) for gone in catalog.remove(item.source, item.version)]
     return Removal(removed=[item.label for item in removed])
@@ -34,9 +45,10 @@ def remove(catalog: Catalog, name: str) -> Removal:
 
 def reindex(catalog: Catalog, name: str | None) -> Checks:
     from stdlore import indexing
+    from stdlore.sources.capacity import cores
 
     def rebuild(item: Shelved) -> Check:
-        docset = indexing.reindex(catalog, item, workers=min(os.cpu_count() or 1, 4))
+        docset = indexing.reindex(catalog, item, workers=min(cores(), 4))
         return Check(name=item.label, state="ok", detail=f"{docset.page_count} pages indexed again.")
 
     return _each(catalog, name, rebuild)
@@ -59,11 +71,9 @@ def validate(catalog: Catalog, name: str | None = None) -> Checks:
 def _each(catalog: Catalog, name: str | None, act: Callable[[Shelved], Check]) -> Checks:
     """One docset's failure does not stop the others."""
     checks = []
-    for item in select(catalog, name) if name else catalog.shelf():
+    for item in _named_or_all(catalog, [name] if name else []):
         try:
             checks.append(act(item))
         except StdloreError as error:
             checks.append(Check(name=item.label, state="failed", detail=error.message, cure=error.next_step or None))
-    if not checks:
-        raise NotFoundError("There are no docsets.", BUILD_FIRST)
     return Checks.of(checks)

@@ -24,6 +24,7 @@ COMMANDS = {
     "list": "docsets:list_docsets",
     "remove": "docsets:remove",
     "reindex": "docsets:reindex",
+    "embed": "embed:embed",
     "validate-corpus": "docsets:validate_corpus",
     "serve": "serve:serve",
     "doctor": "doctor:doctor",

@@ -50,7 +50,7 @@ def create_server(options: Options | None = None) -> Server[Any]:
 class _Front:
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._operations = {operation.name: operation for operation in tools.offered(options.allow_indexing)}
+        self._operations = {tool.name: tool for tool in tools.offered(options.allow_indexing, options.local)}
         self._roots = Roots()
 
     @functools.cached_property
@@ -72,7 +72,7 @@ class _Front:
             known = ", ".join(self._operations)
             raise MCPError(types.INVALID_PARAMS, f"There is no tool {call.name[:60]!r}. The tools are: {known}.")
         arguments = dict(call.arguments or {})
-        if self._options.local and tools.PROJECT in operation.parameters and not arguments.get("project"):
+        if tools.PROJECT in operation.parameters and not arguments.get("project"):
             folder = await self._roots.folder(context, call)
             if isinstance(folder, types.InputRequiredResult):
                 return folder

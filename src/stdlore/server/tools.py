@@ -135,8 +135,10 @@ INDEXING = (
 )
 
 
-def offered(allow_indexing: bool) -> list[Operation]:
-    if not allow_indexing:
-        return list(READING)
-    reading = (tool._replace(effect="reads the web") if tool.name == "get_docs" else tool for tool in READING)
-    return [*reading, *INDEXING]
+def offered(allow_indexing: bool, local: bool) -> list[Operation]:
+    """With indexing, `get_docs` may fetch a live page. A remote caller has no project to name."""
+    online = [tool._replace(effect="reads the web") if tool.name == "get_docs" else tool for tool in READING]
+    return [
+        tool._replace(parameters=tuple(parameter for parameter in tool.parameters if local or parameter != PROJECT))
+        for tool in ([*online, *INDEXING] if allow_indexing else READING)
+    ]
