@@ -1,22 +1,29 @@
 """`compare_versions` and `whatsnew_for_version`: resolve the arguments, then ask history through the cache."""
 
-import dataclasses
+from __future__ import annotations
 
-from stdlore.api.routing import ALL, Scope
+import dataclasses
+from typing import TYPE_CHECKING
+
+from stdlore.api.routing import ALL, Scope, healed, third_party_note
+from stdlore.errors import UsageError
 from stdlore.history import compare, whatsnew
 from stdlore.model import PYTHON
 from stdlore.query.names import clean_name
 from stdlore.results.history import Comparison, WhatsNew
 from stdlore.store.cache import ResultCache
 from stdlore.store.docset import Docset
+from stdlore.text import sentences
 from stdlore.versions import LATEST, minor_version
+
+if TYPE_CHECKING:
+    from stdlore.packages.installed import Package
 
 
 def compare_versions(scope: Scope, symbol: str, v1: str | None, v2: str | None, cache: ResultCache) -> Comparison:
-    docsets, name = _versions_of(scope, symbol), clean_name(symbol)
-    if not docsets or docsets[0].source == PYTHON:
-        v1, v2 = _python_version(scope, v1), _python_version(scope, v2)
-    return cache.fetch(Comparison, (name, v1, v2), docsets, lambda: compare.compare_versions(docsets, name, v1, v2))
+    found = healed(lambda: _compare(scope, clean_name(symbol), v1, v2, cache))
+    label = third_party_note(found.source)
+    return found.model_copy(update={"note": sentences(label, found.note)}) if label else found
 
 
 def whatsnew_for_version(
@@ -30,8 +37,31 @@ def whatsnew_for_version(
     )
 
 
+def _compare(scope: Scope, name: str, v1: str | None, v2: str | None, cache: ResultCache) -> Comparison:
+    docsets = _versions_of(scope, name)
+    if not docsets or docsets[0].source == PYTHON:
+        v1, v2 = _python_version(scope, v1), _python_version(scope, v2)
+    return cache.fetch(Comparison, (name, v1, v2), docsets, lambda: compare.compare_versions(docsets, name, v1, v2))
+
+
+def _package_versions(scope: Scope, package: Package) -> list[Docset]:
+    """Those of the installed package, or else those of its manual."""
+    from stdlore.packages.docsets import editions
+
+    manual = None if scope.source else scope.manual_of(package)
+    for docsets in (editions(package), scope.catalog.docsets(manual.source) if manual else []):
+        if len(docsets) > 1:
+            return docsets
+    raise UsageError(
+        f"Comparing takes two versions, and only {package.label} is indexed.",
+        "Look up one of its names in a project that has another version, then ask again.",
+    )
+
+
 def _versions_of(scope: Scope, symbol: str) -> list[Docset]:
     """Every indexed version of the source that the symbol belongs to."""
+    if package := scope.package(symbol):
+        return _package_versions(scope, package)
     if scope.source not in (None, PYTHON, ALL):
         return scope.catalog.docsets(scope.choices()[0].docset.source)
     owners = scope.owners(symbol)

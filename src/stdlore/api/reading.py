@@ -1,8 +1,12 @@
 """`get_docs`: find the docset and the entry, add its history, or explain the miss."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
-from stdlore.api.routing import Scope
+import dataclasses
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from stdlore.api.routing import Scope, healed, third_party_note
 from stdlore.errors import NotFoundError
 from stdlore.model import PYTHON
 from stdlore.project.choice import Choice
@@ -14,6 +18,11 @@ from stdlore.results.docs import Reading
 from stdlore.store.docset import Docset
 from stdlore.text import code_span, sentences, shorten
 
+if TYPE_CHECKING:
+    from stdlore.packages.installed import Package
+
+_DOTTED = re.compile(r"\w+(?:\.\w+)*")
+
 
 class Request(NamedTuple):
     reference: str
@@ -24,20 +33,8 @@ class Request(NamedTuple):
 
 
 def get_docs(scope: Scope, request: Request) -> Reading:
-    reference = request.reference.strip()
-    if not reference.strip("/") or request.category:
-        choice = scope.choices()[0]
-        return _noted(read_page_list(choice.docset, request.category, request.window), choice.note)
-    if reference.startswith(("http://", "https://", "docs.python.org/")):
-        choice, reference = _page_at(scope, reference)
-        choices = [choice]
-    else:
-        choices = [*map(Choice, scope.owners(reference))]
-        choices = choices if choices and not scope.catalog.shelf(PYTHON) else scope.choices() + choices
-    for choice in choices:
-        if target := locate(choice.docset, reference, request.anchor):
-            return _read(scope, choice, target, request)
-    raise _miss(scope, choices[-1 if scope.source is None else 0], reference)
+    reading = healed(lambda: _answer(scope, request))
+    return _noted(reading, third_party_note(reading.source))
 
 
 def history_line(scope: Scope, docset: Docset, name: str | None) -> str | None:
@@ -57,6 +54,69 @@ def absence(scope: Scope, docset: Docset, reference: str) -> str | None:
     versions = ", ".join(other.version for other, _ in holders)
     elsewhere = holders and f"It is documented in {versions}; ask for that version to read it."
     return sentences(history_line(scope, docset, name), elsewhere or None)
+
+
+def _answer(scope: Scope, request: Request) -> Reading:
+    reference = request.reference.strip()
+    if not reference.strip("/") or request.category:
+        choice = scope.choices()[0]
+        return _noted(read_page_list(choice.docset, request.category, request.window), choice.note)
+    if reference.startswith(("http://", "https://", "docs.python.org/")):
+        choice, reference = _page_at(scope, reference)
+        return _first(scope, [choice], reference, request)
+    name = _wanted_name(reference, request.anchor)
+    if package := scope.package(name or clean_name(reference.partition("#")[0])):
+        if name and scope.wants_installed(package):
+            return _installed(scope, package, name, request)
+        return _first(scope, [Choice(scope.edition(package))], reference, request)
+    owners = [*map(Choice, scope.owners(reference))]
+    if scope.has_python():
+        return _first(scope, scope.choices() + owners, reference, request)
+    if name and not owners and scope.source in (None, PYTHON):
+        from stdlore.api.direct import read_unbuilt
+
+        return read_unbuilt(scope, name, request.outline, request.window)
+    return _first(scope, owners or scope.choices(), reference, request)
+
+
+def _wanted_name(reference: str, anchor: str | None) -> str | None:
+    """The dotted name that a reference means. An anchor is a whole name, as in a hit, or a member's."""
+    path, _, fragment = reference.partition("#")
+    owner, member = clean_name(path), clean_name((anchor or fragment).strip("# "))
+    is_whole = member.partition(".")[0] == owner.partition(".")[0] and ("." in member or member == owner)
+    name = member if is_whole else f"{owner}.{member}" if member else owner
+    return name if _DOTTED.fullmatch(name) else None
+
+
+def _first(scope: Scope, choices: list[Choice], reference: str, request: Request) -> Reading:
+    for choice in choices:
+        if target := locate(choice.docset, reference, request.anchor):
+            return _read(scope, choice, target, request)
+    raise _miss(scope, choices[-1 if scope.source is None else 0], reference)
+
+
+def _installed(scope: Scope, package: Package, name: str, request: Request) -> Reading:
+    """The package's files answer, then the standard library for what it inherits, then the package's manual."""
+    from stdlore.api.direct import read_installed
+
+    try:
+        found = read_installed(scope, package, name, request.outline, request.window)
+    except NotFoundError as miss:
+        manual = None if scope.source else scope.manual_of(package)
+        if manual and (target := _quietly(manual, name)):
+            return _read(scope, Choice(manual, f"{miss.message} This is from its manual."), target, request)
+        raise
+    return found if isinstance(found, Reading) else _standard(scope, package, name, found.name, request)
+
+
+def _standard(scope: Scope, package: Package, asked: str, name: str, request: Request) -> Reading:
+    from stdlore.api.direct import read_unbuilt
+
+    note = f"In {package.label}, {code_span(asked)} is the standard library's {code_span(name)}."
+    scope = dataclasses.replace(scope, source=PYTHON, version=None)
+    if scope.has_python() and (target := _quietly((choice := scope.python()).docset, name)):
+        return _noted(_read(scope, choice, target, request), note)
+    return _noted(read_unbuilt(scope, name, request.outline, request.window), note)
 
 
 def _page_at(scope: Scope, url: str) -> tuple[Choice, str]:
@@ -82,7 +142,8 @@ def _miss(scope: Scope, choice: Choice, reference: str) -> NotFoundError:
     path = reference.partition("#")[0]
     near = near_slugs(docset, path) if "/" in path else near_names(docset, clean_name(path)) or near_slugs(docset, path)
     hint = f"Did you mean {', '.join(map(code_span, near))}?" if near else "Try a search."
-    return NotFoundError(sentences(missing, choice.note) or missing, hint)
+    uninstalled = scope.why_no_package(clean_name(path)) if docset.source == PYTHON and "/" not in path else None
+    return NotFoundError(sentences(missing, uninstalled, choice.note) or missing, hint)
 
 
 def _quietly(docset: Docset, reference: str) -> Target | None:

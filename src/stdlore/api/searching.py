@@ -1,9 +1,12 @@
 """`search_docs`: route the query, search, and add what history knows."""
 
+from __future__ import annotations
+
 import re
+from typing import TYPE_CHECKING
 
 from stdlore.api.reading import absence, history_line
-from stdlore.api.routing import Scope
+from stdlore.api.routing import ALL, Scope, healed, third_party_note
 from stdlore.model import PYTHON
 from stdlore.project.choice import Choice
 from stdlore.query.names import clean_name, documented, resolve_name
@@ -13,24 +16,69 @@ from stdlore.store.cache import ResultCache
 from stdlore.store.docset import Docset
 from stdlore.text import sentences
 
+if TYPE_CHECKING:
+    from stdlore.packages.installed import Package
+
 _QUALIFIED = re.compile(r"(?<![\w.])[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+")
 
 
 def search_docs(scope: Scope, question: Question, cache: ResultCache) -> Hits:
-    choices = _routed(scope, question.query)
+    found = healed(lambda: _answer(scope, question, cache))
+    return _noted(found, third_party_note(*(hit.source for hit in found.hits)))
+
+
+def _answer(scope: Scope, question: Question, cache: ResultCache) -> Hits:
+    """A qualified name that a package or an added source has sends the query there."""
+    names = _QUALIFIED.findall(clean_name(question.query))[:3] if scope.source != ALL else []
+    for name in names or [""]:
+        if (package := scope.package(name)) and (found := _in_package(scope, package, name, question, cache)):
+            return found
+        if owners := scope.owners(name):
+            return _in_docsets(scope, [Choice(owners[0])], question, cache)
+    if scope.source in (None, PYTHON) and not scope.has_python():
+        from stdlore.api.direct import search_unbuilt
+
+        return search_unbuilt(scope, question.query, question.max_results)
+    return _in_docsets(scope, scope.choices(), question, cache)
+
+
+def _in_docsets(scope: Scope, choices: list[Choice], question: Question, cache: ResultCache) -> Hits:
     docsets = [choice.docset for choice in choices]
     arguments = (question, [docset.build_id for docset in docsets])
     found = cache.fetch(Hits, arguments, scope.catalog.docsets(PYTHON), lambda: _search(scope, docsets, question))
-    notes = [choice.note for choice in choices]
+    return _noted(found, *(choice.note for choice in choices))
+
+
+def _in_package(scope: Scope, package: Package, name: str, question: Question, cache: ResultCache) -> Hits | None:
+    """None when the query only looks as if it named the package, as `pytest.ini` does."""
+    from stdlore.api import direct
+    from stdlore.packages import docsets
+
+    is_alone, is_installed = name == clean_name(question.query), scope.wants_installed(package)
+    named, missing = direct.installed_hit(scope, package, name)
+    if not (named or scope.source or is_alone):
+        return None
+    first = [named] if named and is_installed and is_alone and question.kind in ("auto", "symbol") else []
+    if first:
+        docsets.prepare(package)
+        if docsets.ready_docset(package) is None:
+            return Hits(hits=first, note=f"Only this name was looked up: {package.label} is not fully indexed yet.")
+    found = _in_docsets(scope, [Choice(scope.edition(package))], question, cache)
+    others = [hit for hit in found.hits if not first or not _is_same(hit, first[0])]
+    hits = [hit.model_copy(update={"source": scope.address_of(package)}) for hit in first + others]
+    notes = (missing if is_alone and is_installed else None), (None if first else found.note)
+    note = sentences(*notes, direct.manual_note(scope, package))
+    return Hits(hits=hits[: question.max_results], version=found.version, note=note)
+
+
+def _is_same(hit: Hit, named: Hit) -> bool:
+    """The docset files an object under one of its names only."""
+    same_end = hit.title.rpartition(".")[2] == named.title.rpartition(".")[2]
+    return hit.title == named.title or (same_end and hit.snippet.startswith(named.snippet[:60] or "\0"))
+
+
+def _noted(found: Hits, *notes: str | None) -> Hits:
     return found.model_copy(update={"note": sentences(*notes, found.note)}) if any(notes) else found
-
-
-def _routed(scope: Scope, query: str) -> list[Choice]:
-    """A qualified name that another source documents sends the query there."""
-    for name in _QUALIFIED.findall(clean_name(query))[:3]:
-        if owners := scope.owners(name):
-            return [Choice(owners[0])]
-    return scope.choices()
 
 
 def _search(scope: Scope, docsets: list[Docset], question: Question) -> Hits:

@@ -1,0 +1,73 @@
+"""Straightens a module's conditional definitions, so that the last binding of a name is the one in force."""
+
+import ast
+import operator
+import os
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from stdlore.versions import version_key
+
+_COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+}
+
+
+class Branches:
+    def __init__(self, python: str) -> None:
+        self.checked_only: set[int] = set()
+        """The lines of statements that only a type checker sees."""
+        version = version_key(python)[:2]
+        self._facts = {
+            "sys.version_info": (*version, 99),  # A patch release is not known, and is taken to be a late one.
+            "sys.version_info[:2]": version,
+            "sys.version_info[0]": version[0],
+            "sys.version_info.major": version[0],
+            "sys.platform": sys.platform,
+            "os.name": os.name,
+            "__name__": "",
+        }
+
+    def straighten(self, body: list[ast.stmt]) -> Iterator[ast.stmt]:
+        """Branches that cannot run are dropped, and fallbacks come before what they stand in for."""
+        for statement in body:
+            if isinstance(statement, ast.If):
+                yield from self._branches(statement)
+            elif isinstance(statement, ast.Try):
+                fallbacks = [line for handler in reversed(statement.handlers) for line in handler.body]
+                yield from self.straighten([*fallbacks, *statement.body, *statement.orelse, *statement.finalbody])
+            else:
+                if isinstance(statement, ast.ClassDef):
+                    statement.body = [*self.straighten(statement.body)] or [ast.Pass()]
+                yield statement
+
+    def _branches(self, statement: ast.If) -> Iterator[ast.stmt]:
+        holds = self._holds(statement.test)
+        body = [*self.straighten(statement.body)] if holds is not False else []
+        otherwise = [*self.straighten(statement.orelse)] if holds is not True else []
+        condition = ast.unparse(statement.test)
+        if condition.endswith("TYPE_CHECKING") and not condition.startswith("not "):
+            self.checked_only.update(line.lineno for line in body)
+            yield from (*body, ast.Pass(), *otherwise)
+        else:
+            yield from (*otherwise, ast.Pass(), *body)
+
+    def _holds(self, test: ast.expr) -> bool | None:
+        match test:
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                return None if (holds := self._holds(operand)) is None else not holds
+            case ast.BoolOp(op=op, values=values):
+                verdicts, decisive = [self._holds(value) for value in values], isinstance(op, ast.Or)
+                return decisive if decisive in verdicts else None if None in verdicts else not decisive
+            case ast.Compare(left=left, ops=[op], comparators=[right]):
+                try:
+                    return _COMPARISONS[type(op)](self._facts[ast.unparse(left)], ast.literal_eval(right))
+                except (KeyError, TypeError, ValueError):
+                    return None
+        return None
