@@ -1,0 +1,1 @@
+"""One file that carries docsets to another machine."""
