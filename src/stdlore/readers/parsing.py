@@ -1,0 +1,103 @@
+"""Parses HTML, after refusing what would cost the parser more than linear time."""
+
+import re
+from collections import Counter
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+
+from stdlore.errors import SourceError
+
+MAX_HTML_CHARS = 32_000_000
+MAX_DEPTH = 200
+MAX_ATTRIBUTES = 500
+
+BLOCK_TAGS = frozenset(
+    """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer form
+    h1 h2 h3 h4 h5 h6 header hgroup hr li main nav ol p pre section summary table tbody td tfoot th thead tr ul
+    """.split()  # noqa: SIM905
+)
+HEADINGS = "h1, h2, h3, h4, h5, h6"
+LEAVE_OUT = "Leave the page out, or split it."
+
+_TAG = re.compile(
+    r"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:\"[^\"]*+\"|'[^']*+')?)*+))",
+    re.IGNORECASE | re.DOTALL,
+)
+_QUOTED = re.compile(r"\"[^\"]*+\"|'[^']*+'")
+_NEVER_NESTED = frozenset(
+    "a area base body br col embed frame head hr html img input link meta option p param source track wbr".split()  # noqa: SIM905
+)
+# An element whose end tag may be left out, and the open elements that it ends.
+_ENDS = {"li": {"li"}, "dt": {"dt", "dd"}, "dd": {"dt", "dd"}, "td": {"td", "th"}, "th": {"td", "th"}}
+_ENDS["tr"] = {"tr", "td", "th"}
+_FORMATTING = frozenset({"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
+
+
+def parse(html: str) -> LexborHTMLParser:
+    return LexborHTMLParser(html.lstrip("\ufeff"), options=LexborDocumentOptions.WO_EVENTS)
+
+
+def parse_untrusted(html: str) -> LexborHTMLParser:
+    if len(html) > MAX_HTML_CHARS:
+        raise SourceError(f"The page is longer than {MAX_HTML_CHARS:,} characters.", LEAVE_OUT)
+    _check_nesting(html)
+    return parse(html)
+
+
+def too_deep() -> SourceError:
+    return SourceError(f"The page nests its elements more than {MAX_DEPTH} deep.", LEAVE_OUT)
+
+
+def attribute(node: LexborNode | None, name: str) -> str:
+    return (node.attrs.get(name) or "").strip() if node is not None and node.is_element_node else ""
+
+
+def classes_of(node: LexborNode | None) -> list[str]:
+    return attribute(node, "class").split()
+
+
+def text_of(node: LexborNode | None) -> str:
+    return " ".join(node.text().split()) if node is not None else ""
+
+
+def _check_nesting(html: str) -> None:
+    """The parser searches its open elements at each tag, and copies unclosed formatting into each paragraph."""
+    stack: list[str] = []
+    opened: Counter[str] = Counter()
+    unclosed, copies = 0, -1_000_000
+    for tag in _TAG.finditer(html):
+        _, closes, name, attributes = tag.groups("")
+        if len(attributes) > MAX_ATTRIBUTES:
+            _check_attributes(attributes)
+        name = name.lower()
+        if name in _FORMATTING and (closes or attributes):  # Of identical ones, the parser keeps three.
+            unclosed = max(0, unclosed - 1) if closes else unclosed + 1
+        elif name in {"td", "th"}:  # A cell's formatting ends with it.
+            unclosed = 0
+        copies += unclosed - 4
+        if not name or name in _NEVER_NESTED:
+            pass
+        elif closes:
+            _close(name, stack, opened)
+        elif name in BLOCK_TAGS or not attributes.endswith("/"):
+            while name in _ENDS and stack and stack[-1] in _ENDS[name]:
+                opened[stack.pop()] -= 1
+            stack.append(name)
+            opened[name] += 1
+        if len(stack) > MAX_DEPTH:
+            raise too_deep()
+        if copies > 0:
+            raise SourceError("The page leaves too many formatting elements unclosed.", LEAVE_OUT)
+
+
+def _close(name: str, stack: list[str], opened: Counter[str]) -> None:
+    """An inline end tag does not reach past a block."""
+    while opened[name] and (name in BLOCK_TAGS or stack[-1] not in BLOCK_TAGS):
+        opened[closed := stack.pop()] -= 1
+        if closed == name:
+            return
+
+
+def _check_attributes(attributes: str) -> None:
+    if len(_QUOTED.sub(" ", attributes).replace("/", " ").split()) > MAX_ATTRIBUTES:
+        raise SourceError(f"An element of the page has more than {MAX_ATTRIBUTES} attributes.", LEAVE_OUT)
