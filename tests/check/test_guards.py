@@ -22,6 +22,7 @@ PROTECTED = [
     f"major, minor = sys.version_info[:2]\nif minor > 11: {NEW}",
     f"modern = sys.version_info >= (3, 12)\ndef f():\n    return {NEW} if modern else None",
     f"from .compat import PY312\nif PY312: {NEW}\nelse: {OLD}",
+    f"from . import env\nif env.PYFEATURES.batching: {NEW}",
     f"from . import compat\nif compat.HAS_BATCHED: {NEW}",
     f"if parse(platform.python_version()) >= parse('3.12'): {NEW}",
     f"x = sys.version_info >= (3, 12) and {NEW}",

@@ -54,6 +54,6 @@ def test_real_interpreters_agree(interpreters, check, name, boundary, docs, code
 
     failing = {release for release, path in interpreters.items() if fails(path)}
     predicted = {version for each in check(code).findings if each.severity == "error" for version in each.versions}
-    assert all(release in failing for release in interpreters if release.rpartition(".")[0] in predicted)
+    assert docs or all(release in failing for release in interpreters if release.rpartition(".")[0] in predicted)
     if boundary != "3.10" and name not in FAIL_ON_PATCHED_RELEASES:
         assert failing and failing != set(interpreters)

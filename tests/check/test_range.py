@@ -3,6 +3,7 @@ import pytest
 from stdlore.errors import UsageError
 from stdlore.history.check import check_code
 from stdlore.history.check.span import describe
+from stdlore.render import render
 
 
 @pytest.mark.parametrize(
@@ -40,3 +41,7 @@ def test_a_range_without_evidence_or_sense_is_refused(check, python):
 def test_the_limits_do_not_depend_on_the_range(check):
     report = check("import tomllib, cgi", "3.12")
     assert (report.errors, report.lowest_version, report.highest_version) == (0, "3.11", "3.12")
+
+
+def test_limits_that_cross_are_said_to(check):
+    assert "No version runs all of it" in render(check("import tomllib, binhex"))

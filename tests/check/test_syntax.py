@@ -20,7 +20,7 @@ class Crate[T, *Ts](Box[T]):
     def first[U: (int, str)] (self, é: U): return itertools.batched(é, 2)
 try: ...
 except OSError, ValueError:
-    label = f"é {d["k"]!r:>{width}}" "and" f'{"\\n".join(x)}', t"{(itertools.batched)} {f"{a}"}"
+    label = f"é {d["k"]!r:>{width}}" "and" f'{"\\n".join(x)!s }', t"{(itertools.batched)} {f"{a}"}"
 """
 
 
@@ -33,7 +33,7 @@ def test_all_of_a_file_in_the_newest_syntax_is_checked(check):
         (8, 61, "itertools.batched", [11]),
         (10, 8, "bare-except-list", None),
         (11, 13, "f-string", None),
-        (11, 63, "t-string", None),
+        (11, 66, "t-string", None),
     ]
 
 

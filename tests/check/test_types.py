@@ -55,6 +55,8 @@ def test_followed(errors, code):
         "import collections.abc\ncollections.abc.Mapping.register(A), enum.Enum.__members__",
         "from elsewhere import *\nExceptionGroup",
         "from .cgi import escape\nfrom . import imp",
+        "import tty\ntty.TCSANOW",
+        "class A:\n    hooks = ()\n    def f(self): self.hooks.append(1)",
         "from urllib.request import proxy_bypass_environment",
         "import collections\ncollections.Counter().subtract(a=1)",
         "ast.Module(), (5).to_bytes(*arguments), int.from_bytes(b'', **options)",

@@ -3,6 +3,7 @@
 from stdlore.history.check.span import describe
 from stdlore.render import markdown
 from stdlore.results.check import CheckReport, Finding
+from stdlore.versions import version_key
 
 
 @markdown.register
@@ -26,7 +27,7 @@ def _finding(finding: Finding) -> str:
     parts = [
         f"{place}: {finding.severity} [{describe(finding.versions)}]",
         finding.message,
-        finding.replacement and f"Instead: {finding.replacement.rstrip('.')}.",
+        finding.replacement and f"Fix: {finding.replacement.rstrip('.')}.",
         _repeats(finding),
         link,
     ]
@@ -47,9 +48,12 @@ def _totals(report: CheckReport) -> str:
 
 
 def _limits(report: CheckReport) -> str:
-    lowest = report.lowest_version and f"Lowest version it can run on: {report.lowest_version}."
-    highest = report.highest_version and f"Highest: {report.highest_version}."
-    return " ".join(filter(None, [lowest, highest]))
+    lowest, highest = report.lowest_version, report.highest_version
+    if not lowest:
+        return ""
+    if highest and version_key(lowest)[:2] > version_key(highest):
+        return f"No version runs all of it: some parts need {lowest}, and others end with {highest}."
+    return f"Lowest version it can run on: {lowest}." + (f" Highest: {highest}." if highest else "")
 
 
 def _count(number: int, noun: str) -> str:

@@ -58,7 +58,7 @@ _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], Any]] = {
 }
 _FLAG_NAME = re.compile(
     r"(?i:(?:^|_)py(?:thon)?_?(?:\d|v(?:er|$)|[gl][te]|minor))|^_*(?:HAS|HAVE|CAN|SUPPORTS)_|_(?:AVAILABLE|SUPPORTED)$"
-    r"|(?i:^_*(?:is_?|on_)?(?:pypy|jython))|^(?:MYPY|TYPE_CHECKING)$"
+    r"|(?i:^_*(?:is_?|on_)?(?:pypy|jython))|^(?:PY(?!THON|TEST)[A-Z]+|MYPY|TYPE_CHECKING)$"
 )
 
 

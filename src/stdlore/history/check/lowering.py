@@ -5,6 +5,7 @@ This is a script, run by `parsing`. It reads a JSON string, and writes the new t
 
 import ast
 import json
+import re
 import sys
 
 import libcst as cst
@@ -130,7 +131,8 @@ def _parses(expression: str) -> bool:
 
 
 def _answer(source: str) -> dict[str, object]:
-    lowering = _Lowering(source)
+    # libcst drops the spaces in `{a!r }`, which would shift every later column of the line.
+    lowering = _Lowering(re.sub(r"(![sra])( +)(?=[:}])", r"\2\1", source))
     lowering.module.visit(lowering)
     return {"text": "".join(lowering.text), "features": lowering.features}
 

@@ -64,14 +64,14 @@ class Objects:
                 return self._class_attribute(node, cls, name)
             case LocalInstance(cls) as instance:
                 own = cls.own(name)
-                return _taken(self._inherited(node, cls, name), instance) if own is UNBOUND else _unless_descriptor(own)
+                return _taken(self._inherited(node, cls, name), instance) if own is UNBOUND else _through_instance(own)
             case LocalClass() as cls:
                 own = cls.own(name)
                 inherited = _seen(self._inherited(node, cls, name)) if own is UNBOUND else None
                 return inherited or _class_member(cls, name, own)
             case Reading() as reading:
                 return guards.derive(operator.attrgetter(name), reading) if name in guards.READABLE else None
-        return guards.unknown(name)
+        return owner if owner is guards.OPAQUE else guards.unknown(name)
 
     def probe(self, owner: Value, name: object) -> Value:
         """`hasattr(owner, name)`."""
@@ -197,11 +197,13 @@ def _taken(member: Api | None, receiver: Value) -> Value:
     return as_object(member)
 
 
-def _unless_descriptor(member: Value) -> Value:
-    """What a descriptor, such as `property(getter)`, gives is not the descriptor."""
+def _through_instance(member: Value) -> Value:
+    """A descriptor gives something other than itself, and an instance may replace what its class holds."""
     if isinstance(member, LocalInstance):
         return member if member.cls.own("__get__") is UNBOUND and not is_a(member, "builtins.property") else None
-    return None if isinstance(member, Instance) and member.cls.member("__get__") else member
+    if isinstance(member, Instance):
+        return None if member.cls.member("__get__") else member._replace(is_exact=False)
+    return member
 
 
 def _is_unbound(method: Api) -> bool:

@@ -117,15 +117,15 @@ class Api:
     @functools.cached_property
     def turn(self) -> tuple[str, str, str] | None:
         """For a result that is one class and later another: the version, and their names."""
-        names: dict[str, str] = {}
+        firsts: dict[str, tuple[str, str]] = {}
         for version in self._stdlib.versions:
             if symbol := self.symbol.within(worlds.of_version(version)):
-                names.setdefault(symbol.name.rpartition(".")[2], version)
-        is_abstract = any(name.startswith("typing.") for name in self.symbol.names)
-        if len(names) != 2 or is_abstract or any(name.startswith("_") for name in names):
+                firsts.setdefault(symbol.name.rpartition(".")[2], (version, symbol.name))
+        if len(firsts) != 2 or any(name.startswith("typing.") or "._" in name for _, name in firsts.values()):
             return None
-        old, new = names
-        return names[new], old, new
+        (old, (_, former)), (new, (version, _)) = firsts.items()
+        survivor = typeshed().find(former)
+        return None if survivor and survivor.name == self.qualified else (version, old, new)
 
     def metaclass_has(self, name: str) -> bool:
         """The stubs do not say which classes are abstract."""

@@ -8,7 +8,7 @@ import tokenize
 from pathlib import Path
 
 from stdlore.history.check.stdlib import Api
-from stdlore.stubs import records
+from stdlore.stubs import records, typeshed
 from stdlore.versions import DEFAULT_VERSIONS
 
 # Their stubs leave out much of what the real packages hold.
@@ -44,7 +44,8 @@ def _is_global(module: str, name: str) -> bool:
     symbols = symtable.symtable(source, module, "exec").get_symbols() if name in source else []
     if any(symbol.get_name() == name and (symbol.is_assigned() or symbol.is_imported()) for symbol in symbols):
         return True
-    return bool(_source(f"{module}.{name}"))
+    starred = re.findall(r"(?m)^from ([\w.]+) import \*", source)
+    return any(typeshed().find(f"{other}.{name}") for other in starred) or bool(_source(f"{module}.{name}"))
 
 
 def _source(module: str) -> str:
