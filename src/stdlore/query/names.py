@@ -1,15 +1,22 @@
 """From a name as it is typed to the entries that it may mean."""
 
+import keyword
 import re
 from collections.abc import Iterable, Iterator
 
 from stdlore.model import PYTHON
 from stdlore.store.docset import Docset, Named
+from stdlore.store.matches import fame
 
 _IMPORT_FROM = re.compile(r"from\s+([\w.]+)\s+import\s+\(?(\w+)\)?(?:\s+as\s+\w+)?")
 _KEYWORD = re.compile(r"(?:import|class|def|async def|await)\s+([\w.]+)(?:\s+as\s+\w+)?")
 _CALL = re.compile(r"(?<=\w)\([^()]*(?:\([^()]*\)[^()]*)*\)")
+_SUBSCRIPT = re.compile(r"(?<=\w)\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
+_STRING = re.compile(r"""(?<!\w)(?:(?P<bytes>r?br?)|[rfu]{0,2})(?:"[^"]*"|'[^']*')""")
+_DISPLAYS = {"list": re.compile(r"\[[^\[\]]*\](?=\.)"), "dict": re.compile(r"\{(?:[^{}:]*:[^{}]*)?\}(?=\.)")}
+_STATEMENT = re.compile(r"(?:\w+ = (?:await )?|(?:async )?with |raise )([\w.]+\(.*\))(?: as \w+)?:?")
 _DOTTED = re.compile(r"\w+(?:\.\w+)*")
+_LONGEST = 300
 _ROLES = {"py": 0, "c": 1, "std:envvar": 2, "std:cmdoption": 2, "std:term": 3, "std:label": 4, "index": 6}
 
 
@@ -18,11 +25,22 @@ def clean_name(typed: str) -> str:
     name = typed.strip().strip("`").strip()
     if imported := _IMPORT_FROM.fullmatch(name):
         return f"{imported[1]}.{imported[2]}"
-    bare = _CALL.sub("", name).rstrip(":")
+    bare = _without_arguments(name) if len(name) <= _LONGEST else name
     if statement := _KEYWORD.fullmatch(bare):
         return statement[1]
     bare = bare.lstrip("@$.")
     return bare.removeprefix("builtins.") if _DOTTED.fullmatch(bare) else name
+
+
+def _without_arguments(code: str) -> str:
+    """`with Path("a").open() as f:` is `Path.open`, and `", ".join(words)` is `str.join`."""
+    if statement := _STATEMENT.fullmatch(code):
+        code = statement[1]
+    if _STRING.fullmatch(code):
+        return code
+    code = _STRING.sub(lambda string: "bytes" if string["bytes"] else "str", code)
+    code = next((kind + code[found.end() :] for kind, start in _DISPLAYS.items() if (found := start.match(code))), code)
+    return _SUBSCRIPT.sub("", _CALL.sub("", code)).rstrip(":")
 
 
 def resolve_name(docset: Docset, typed: str) -> list[Named]:
@@ -41,6 +59,12 @@ def is_python(named: Named) -> bool:
 def documented(docset: Docset, name: str) -> Named | None:
     """The entry of a Python name that is written in full."""
     return next(filter(is_python, docset.named(name)), None)
+
+
+def by_fame(docset: Docset, found: list[Named]) -> list[Named]:
+    """The most asked for first: `loads` is more often that of `json` than of `plistlib`."""
+    fames = fame(docset, {named.place.id for named in found})
+    return sorted(found, key=lambda named: (fames[named.place.id], -len(named.text)), reverse=True)
 
 
 def aliases(docset: Docset, names: Iterable[str]) -> Iterator[Named]:
@@ -70,7 +94,7 @@ def _spelt(docset: Docset, name: str) -> list[Named]:
     best = min((grade for grade, _ in graded), default=None)
     found = [named for grade, named in graded if grade == best]
     if len(found) > 1:
-        found.sort(key=lambda named: (_role_rank(named), -docset.inbound(named.place.id), len(named.text)))
+        found = sorted(by_fame(docset, found), key=_role_rank)
     return list({named.place.id: named for named in reversed(found)}.values())[::-1]
 
 
@@ -80,7 +104,7 @@ def _grade(named: Named, name: str) -> int | None:
     if named.role == "index":
         return 7 if named.text.casefold() == name.casefold() else None
     if named.text == name:
-        return 0 if is_python(named) else 1
+        return 0 if is_python(named) else 3 if named.role == "std:field" else 1
     if named.text.endswith(f".{name}"):
         return 2 if is_python(named) else 5
     folded, wanted = named.text.casefold(), name.casefold()
@@ -88,6 +112,8 @@ def _grade(named: Named, name: str) -> int | None:
 
 
 def _role_rank(named: Named) -> int:
+    if named.role == "std:label" and keyword.iskeyword(named.text):
+        return 2  # The statement itself, before the glossary's word on it.
     return _ROLES.get(named.role, _ROLES.get(named.role.partition(":")[0], 5))
 
 

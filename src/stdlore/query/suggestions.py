@@ -1,31 +1,40 @@
 """Near names for one that was not found."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from stdlore.store.docset import Docset
-from stdlore.store.schema import tail_of
+from stdlore.query.names import by_fame
+from stdlore.store.docset import Docset, Named
+from stdlore.store.matches import UNGUESSED_ROLES, name_tails
+
+TYPO, PREFIX, FRAGMENT = 1, 1.5, 2.2
+LIKE_OWNER, OTHER_OWNER = 0.6, 2.1
+
+
+class Near(NamedTuple):
+    """A name, and how far its last part and its owner are from what was typed."""
+
+    spelling: float
+    owner: float
+    named: Named
+
+    @property
+    def distance(self) -> float:
+        return self.spelling + self.owner
+
+
+def nearest(docset: Docset, name: str) -> list[Near]:
+    """Typos, fragments, and the same name under another owner. Of equally near ones, the best known comes first."""
+    *owners, tail = name[:200].casefold().split(".")
+    spellings = _near_tails(docset, tail)
+    found = {named: far for text, far in spellings.items() for named in docset.namesakes(text)}
+    names = by_fame(docset, [named for named in found if named.role not in UNGUESSED_ROLES])
+    near = [Near(found[named], _owner_distance(owners, named.text), named) for named in names]
+    return sorted(near, key=lambda one: one.distance)
 
 
 def near_names(docset: Docset, name: str, limit: int = 5) -> list[str]:
-    """Likely typos first, then the same name under another owner."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    wanted, tail = name[:200].casefold(), tail_of(name[:200])
-    names, tails = docset.memo(_vocabulary)
-    edits = 1 + len(tail) // 5
-    typos = process.extract(wanted, list(names), scorer=OSA.distance, score_cutoff=edits, limit=limit)
-    near_tails = process.extract(tail, tails, scorer=OSA.distance, score_cutoff=edits - 1 or 1, limit=3)
-    relatives = [named for text, *_ in near_tails for named in docset.namesakes(text) if named.role[:2] in {"py", "c:"}]
-    owners = set(wanted.split(".")[:-1])
-    relatives.sort(
-        key=lambda named: (
-            -len(owners.intersection(named.text.casefold().split("."))),
-            tail_of(named.text) != tail,
-            -docset.inbound(named.place.id),
-        )
-    )
-    return list(dict.fromkeys([*(names[text] for text, *_ in typos), *(named.text for named in relatives)]))[:limit]
+    return list(dict.fromkeys(near.named.text for near in nearest(docset, name)))[:limit]
 
 
 def near_slugs(docset: Docset, slug: str, limit: int = 5) -> list[str]:
@@ -40,6 +49,41 @@ def completions(docsets: Iterable[Docset], prefix: str) -> list[str]:
     return sorted({prefix + name.removeprefix(prefix).partition(".")[0] for name in names})
 
 
-def _vocabulary(docset: Docset) -> tuple[dict[str, str], list[str]]:
-    texts = [text for roles in ("std:term", "std:envvar", "c:*", "py:*") for text in docset.names(roles)]
-    return {text.casefold(): text for text in texts}, list(dict.fromkeys(map(tail_of, texts)))
+def _near_tails(docset: Docset, tail: str) -> dict[str, float]:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    tails = docset.memo(name_tails)
+    holders = sorted((text for text in tails if tail in text), key=len) if len(tail) > 3 else []
+    edits = (len(tail) > 2) + (len(tail) > 7)
+    typos = process.extract(tail, tails, scorer=OSA.distance, score_cutoff=edits, limit=12)
+    return (
+        dict.fromkeys(holders[:8], FRAGMENT)
+        | {text: TYPO * count for text, count, _ in typos}
+        | dict.fromkeys([text for text in holders if text.startswith(tail)][:12], PREFIX)
+        | {text: TYPO * count for text, count, _ in typos if count < 2}
+    )
+
+
+def _owner_distance(owners: list[str], name: str) -> float:
+    parts = name.split(".")[:-1]
+    if {part.casefold() for part in parts}.issuperset(owners):
+        return 0
+    alike = all(any(_stands_for(owner, part) for part in parts) for owner in owners)
+    return LIKE_OWNER if alike else OTHER_OWNER
+
+
+def _stands_for(typed: str, part: str) -> bool:
+    """As a typo, an alias (`ET`, `dt`) or a variable (`my_list`) does."""
+    from rapidfuzz.distance import OSA, LCSseq
+
+    folded = part.casefold()
+    if (
+        typed == "".join(filter(str.isupper, part)).casefold()
+        or (len(folded) > 2 and folded in typed)
+        or folded.endswith(typed)
+    ):
+        return True
+    if len(typed) > 3 and OSA.distance(typed, folded) <= 1 + len(typed) // 8:
+        return True
+    return typed[:1] == folded[:1] and LCSseq.similarity(typed, folded) == len(typed)

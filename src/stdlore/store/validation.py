@@ -2,7 +2,7 @@
 
 from stdlore.errors import StoreError
 from stdlore.model import PYTHON
-from stdlore.store import fulltext
+from stdlore.store import matches
 from stdlore.store.docset import Docset
 
 
@@ -31,7 +31,7 @@ def _integrity(docset: Docset) -> list[str]:
     for table in ("sources", "chunks"):
         for (row,) in docset.rows(f"SELECT rowid FROM {table}"):
             docset.inflate(docset.rows(f"SELECT body FROM {table} WHERE rowid = ?", row)[0][0])
-    fulltext.match(docset, ["the"], 1)
+    matches.candidates(docset, [matches.passage_count(docset)])
     return []
 
 

@@ -1,0 +1,120 @@
+"""The entries that a question names, as a whole or in passing. Unlike `get_docs`, a search may guess."""
+
+import keyword
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from stdlore.model import PYTHON
+from stdlore.query.names import by_fame, clean_name, documented, is_python, resolve_name
+from stdlore.query.suggestions import OTHER_OWNER, TYPO, nearest
+from stdlore.store.docset import Docset, Named
+from stdlore.store.matches import UNGUESSED_ROLES, fame, postings_of
+from stdlore.store.terms import terms
+from stdlore.text import code_span
+
+_NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
+_SPACED = re.compile(r"[\w.]+(?: \w+){1,2}(?:\(\))?")
+_OPTION = re.compile(r"(?:python[\d.]* (?!-m ))?(--?[A-Za-z][\w-]*)(?:[ =]\S+)?")
+_CONTAINERS = {"list": list, "dict": dict, "set": set}
+
+
+class Naming(NamedTuple):
+    """What a whole question names."""
+
+    leaders: Sequence[Named] = ()
+    """These come first, in this order."""
+    complete: bool = False
+    """Whether a search of the text would add only noise."""
+    possible: Sequence[Named] = ()
+    """These take their chance in the ranking."""
+    note: str | None = None
+    """Set when the leaders are guesses."""
+
+
+def naming_of(docset: Docset, query: str) -> Naming:
+    if len(query) > 300 or "\n" in query:
+        return Naming()
+    name, found = clean_name(query), resolve_name(docset, query)
+    if not _NAME.fullmatch(name):
+        return _phrase_naming(docset, query, found)
+    symbols = [named for named in found if named.role not in UNGUESSED_ROLES or keyword.iskeyword(named.text)]
+    if name == query and (name.islower() or name.istitle()) and name.isalpha():
+        return _word_naming(docset, name, symbols, found)
+    if symbols or (found and "." in name):
+        return Naming(_with_namesakes(docset, name, symbols or found), complete=True)
+    return _guess(docset, name)._replace(possible=found)
+
+
+def mentioned(docset: Docset, name: str) -> list[Named]:
+    """The entries of a name in a sentence."""
+    owner, dot, tail = name.rpartition(".")
+    if dot and not any(map(is_python, docset.namesakes(owner) + docset.namesakes(name.partition(".")[0]))):
+        found = resolve_name(docset, name) if docset.named(name) else resolve_name(docset, tail)
+        found = [named for named in found if named.role == "py:method" or named.text == name]  # `rows.sort`, `a.txt`
+    else:
+        found = resolve_name(docset, name)
+    return [named for named in found if dot or named.role not in UNGUESSED_ROLES][:2]
+
+
+def _word_naming(docset: Docset, word: str, symbols: list[Named], found: list[Named]) -> Naming:
+    """A plain word may be a topic as well as a name: "timeout" is not a question about `socket.timeout` alone."""
+    symbols = _container_method(docset, word, symbols) + symbols
+    if not symbols:
+        known = found or postings_of(docset, terms(word))
+        return Naming(possible=found[:2]) if known else _guess(docset, word)
+    first = symbols[0]
+    if first.text == word and is_python(first):
+        return Naming(_with_namesakes(docset, word, symbols), complete=True)
+    if "." not in first.text or len(symbols) < 4 or fame(docset, [first.place.id])[first.place.id][0]:
+        return Naming(symbols[:3], possible=symbols[3:8])
+    return Naming(possible=symbols[:8])
+
+
+def _container_method(docset: Docset, word: str, symbols: list[Named]) -> list[Named]:
+    """Older manuals have no entry for `list.append`, which `append` means sooner than `array.array.append`."""
+    if docset.source != PYTHON or any(named.place.slug.endswith(("/stdtypes", "/functions")) for named in symbols):
+        return []
+    if not symbols or symbols[0].text == word:
+        return []
+    names = (f"{name}.{word}" for name, kind in _CONTAINERS.items() if hasattr(kind, word))
+    return next(filter(None, (resolve_name(docset, name) for name in names)), [])
+
+
+def _with_namesakes(docset: Docset, name: str, found: list[Named]) -> list[Named]:
+    others = [named for named in docset.namesakes(name) if is_python(named) and named.text.endswith(f".{name}")]
+    return [*found, *by_fame(docset, others)] if others else found
+
+
+def _phrase_naming(docset: Docset, query: str, found: list[Named]) -> Naming:
+    if option := _OPTION.fullmatch(query.strip("`")):
+        options = [named for named in resolve_name(docset, option[1]) if named.text.endswith(option[1])]
+        return Naming(options[:1], possible=options[1:4])
+    if found and found[0].role not in {*UNGUESSED_ROLES, "std:term"}:
+        return Naming(found, complete=True)
+    if found and found[0].role == "std:label" and " " not in query:
+        return Naming(found[:1])
+    spaced = _spaced(docset, query) if _SPACED.fullmatch(query) else []
+    if spaced and spaced[0].text.casefold() == query.removesuffix("()").replace(" ", ".").casefold():
+        return Naming(spaced[:1])
+    return Naming(possible=[*spaced[:1], *(named for named in found[:1] if named.role != "index")])
+
+
+def _spaced(docset: Docset, query: str) -> list[Named]:
+    """With a space for the dot, as in "json dumps"."""
+    name = query.removesuffix("()").replace(" ", ".")
+    owners = docset.namesakes(name.rpartition(".")[0])
+    plausible = any(map(is_python, owners)) and any(map(is_python, docset.namesakes(name)))
+    return [*filter(is_python, resolve_name(docset, name))] if plausible else []
+
+
+def _guess(docset: Docset, name: str) -> Naming:
+    """A typo, a fragment, or a method called on a variable or an alias."""
+    near = [one for one in nearest(docset, name) if one.owner < OTHER_OWNER or not one.spelling]
+    if documented(docset, name.rpartition(".")[0]):
+        near = [one for one in near if one.owner < OTHER_OWNER]  # `json.parse` is not `ast.parse`.
+    elif "." not in name and postings_of(docset, [*terms(name)][:1]):
+        near = [one for one in near if one.spelling < TYPO]  # The text has the word, as it has a parameter's name.
+    leaders = [one.named for one in near if one.distance <= near[0].distance + TYPO / 2][:3]
+    note = f"{docset.label} has no entry {code_span(name)}. These have a similar name." if leaders else None
+    return Naming(leaders, note=note)

@@ -1,0 +1,201 @@
+"""Ranking. An entry's score is the weighted sum of the named signals here.
+
+The weights are in data/ranking.json, which benchmarks/fit_ranking.py writes.
+"""
+
+import functools
+import json
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from operator import mul
+
+from stdlore.model import PYTHON
+from stdlore.query.concepts import Concept
+from stdlore.query.meaning import Nearness
+from stdlore.query.retrieval import Match
+from stdlore.query.wording import Wording
+from stdlore.store.docset import Place
+from stdlore.store.phrasings import DATA
+
+Signals = dict[str, float]
+
+WEIGHTS = DATA / "ranking.json"
+
+_AREAS = {"library", "reference", "tutorial", "howto", "faq", "glossary", "using", "whatsnew", "c-api"}
+_SAME_AREA = {"builtins": "library", "extending": "c-api", "deprecations": "whatsnew"}
+_CORE_PAGES = {"functions", "stdtypes"}
+_KINDS = {"page", "section", "function", "method", "class", "exception", "attribute", "data"}
+_STUB = "no longer part of the Python standard library"
+
+
+@dataclass
+class Asked:
+    """A question, as one docset understands it."""
+
+    source: str
+    wording: Wording
+    concepts: list[Concept]
+    named: list[Place] = field(default_factory=list)
+    """The entries of the names that it writes."""
+    qualified: list[Place] = field(default_factory=list)
+    """Of those, the ones whose name it writes with its owner."""
+    raised: list[Place] = field(default_factory=list)
+    """The entry of the exception that it quotes."""
+    modules: set[str] = field(default_factory=set)
+    """The modules that it mentions."""
+    nearness: Nearness | None = None
+
+    def __post_init__(self) -> None:
+        variants = [(v.likeness, v.term, at) for at, concept in enumerate(self.concepts) for v in concept.variants]
+        self.meanings = {term: (at, likeness) for likeness, term, at in sorted(variants)}
+        """For each term that can stand for a concept: which one, and how well."""
+
+    @property
+    def model(self) -> str:
+        """Only the Python manual has phrasings and known areas, so other sources have weights of their own."""
+        return ("manual" if self.source == PYTHON else "other") + (" with embeddings" if self.nearness else "")
+
+    def held(self, found: Iterable[str]) -> list[tuple[int, float]]:
+        return [*filter(None, map(self.meanings.get, found))]
+
+    def share(self, held: Iterable[tuple[int, float]]) -> float:
+        return sum([self.concepts[at].share * likeness for at, likeness in dict(sorted(held)).items()])
+
+
+def score(signals: Signals, weights: Mapping[str, float]) -> float:
+    return sum(map(mul, signals.values(), map(weights.__getitem__, signals)))
+
+
+class _Weights(dict[str, float]):
+    def __missing__(self, signal: str) -> float:
+        return 0
+
+
+@functools.cache
+def weights_of(model: str, style: str) -> Mapping[str, float]:
+    """A model's weights, with its corrections for one style of question."""
+    fitted = _fitted()[model]
+    return _Weights({name: weight + fitted[style].get(name, 0) for name, weight in fitted["all"].items()})
+
+
+@functools.cache
+def _fitted() -> dict[str, dict[str, Signals]]:
+    return json.loads(WEIGHTS.read_text(encoding="utf-8"))
+
+
+def signals_of(asked: Asked, match: Match) -> Signals:
+    signals = _word_signals(asked, match) | _standing_signals(asked, match)
+    if match.coverage.phrasings:
+        signals |= _phrasing_signals(asked, match.candidate.phrasings)
+    if asked.named or asked.raised or asked.modules:
+        signals |= _mention_signals(asked, match.candidate.place)
+    if asked.nearness:
+        signals |= _meaning_signals(*asked.nearness.of(match.candidate.place.id))
+    return signals
+
+
+def _meaning_signals(text: float, phrasing: float) -> Signals:
+    return {
+        "text is near in meaning": text,
+        "a phrasing is near in meaning": phrasing,
+        "either is near in meaning": max(text, phrasing),
+    }
+
+
+def _word_signals(asked: Asked, match: Match) -> Signals:
+    """Where the entry holds the question's words."""
+    coverage, name = match.coverage, match.candidate.name.split()
+    name_used = sum([likeness for _, likeness in asked.held(name)]) / (len(name) or 1)
+    return {
+        "bm25f": coverage.strength,
+        "words anywhere": coverage.anywhere,
+        "nearly all words": coverage.anywhere**3,
+        "words in text": coverage.body,
+        "words in name": coverage.name,
+        "words in context": coverage.context,
+        "words in name or context": coverage.heading,
+        "words in summary": coverage.summary,
+        "words in phrasings": coverage.phrasings,
+        "words in index terms or parameters": coverage.index_terms,
+        "name is in question" if match.candidate.place.signature_lines else "title is in question": name_used,
+        "name is question": name_used * coverage.heading,
+    }
+
+
+def _standing_signals(asked: Asked, match: Match) -> Signals:
+    """What the entry is, whatever was asked."""
+    candidate, place = match.candidate, match.candidate.place
+    signals = {
+        "links to it": math.log1p(candidate.links) / 4,
+        "length": math.log1p(min(place.end - place.start, 8000)) / 8,
+        "has an example": candidate.has_code,
+        f"kind: {place.kind if place.kind in _KINDS else 'other'}": 1,
+    }
+    if asked.source != PYTHON:
+        return signals
+    if candidate.phrasings:
+        signals["has phrasings"] = 1
+        signals["number of phrasings"] = math.log1p(candidate.phrasings.count("\n")) / 2
+    area = "whatsnew" if _STUB in place.summary else _area(place.slug)  # A removed module's page only tells of change.
+    wanted = (area == "whatsnew" and asked.wording.about_change) or (area == "c-api" and asked.wording.about_c)
+    signals[f"area: {area}, asked for" if wanted else f"area: {area}"] = 1
+    if asked.wording.asks and not place.signature_lines:
+        signals["explains"] = 1
+    return signals
+
+
+@functools.lru_cache(4096)
+def _area(slug: str) -> str:
+    folder, _, page = slug.partition("/")
+    area = _SAME_AREA.get(folder, folder)
+    return "core" if page in _CORE_PAGES else area if area in _AREAS else "other"
+
+
+def _mention_signals(asked: Asked, place: Place) -> Signals:
+    """How the entry is related to the names in the question."""
+    signals = {}
+    if any(place.id == raised.id for raised in asked.raised):
+        signals["is the built-in exception" if "." not in place.title else "is the exception"] = 1
+    for named in asked.named:
+        if place.id == named.id:
+            signals["is the named module" if place.kind in {"page", "section"} else "is named"] = 1
+        elif place.title.startswith(f"{named.title}."):
+            signals["is a member of what is named"] = 1
+        elif place.page == named.page:
+            signals["is on the page of what is named"] = 1
+    if place.title.partition(".")[0] in asked.modules or _module_of(place.slug) in asked.modules:
+        signals["is in a mentioned module"] = 1
+    return signals
+
+
+def _module_of(slug: str) -> str:
+    return slug.rpartition("/")[2].partition("-")[0].partition(".")[0]
+
+
+def _phrasing_signals(asked: Asked, phrasings: str) -> Signals:
+    """How well the best single phrasing says what the question says."""
+    fits = []
+    for phrasing in phrasings.splitlines():
+        words = phrasing.split()
+        if held := asked.held(words):
+            recall, precision = asked.share(held), sum([likeness for _, likeness in held]) / len(words)
+            fits.append((recall * precision, recall, precision, _order(held, len(asked.concepts))))
+    if not fits:
+        return {}
+    fits.sort(reverse=True)
+    fit, recall, precision, order = fits[0]
+    return {
+        "a phrasing fits": math.sqrt(fit),
+        "a phrasing fits closely": fit**2,
+        "question is in that phrasing": recall,
+        "that phrasing is in question": precision,
+        "that phrasing has the same order": order,
+        "a second phrasing fits": math.sqrt(fits[1][0]) if fits[1:] else 0,
+    }
+
+
+def _order(held: list[tuple[int, float]], count: int) -> float:
+    """ "String to integer" is not "integer to string"."""
+    return sum([(second > first) - (second < first) for (first, _), (second, _) in pairwise(held)]) / count

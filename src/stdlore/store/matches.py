@@ -1,0 +1,83 @@
+"""Reads the search index of a docset."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from stdlore.store.docset import PLACE, Docset, Place
+from stdlore.store.postings import Postings
+
+UNGUESSED_ROLES = ("index", "std:doc", "std:label", "std:token")
+
+_CANDIDATE = f"""s.id, s.start, s.size, s.code, f.name, f.phrasings, coalesce(i.links, 0), {PLACE}
+    FROM json_each(?) j CROSS JOIN passages s ON s.id = j.value CROSS JOIN entries e ON e.id = s.entry
+    CROSS JOIN profiles f ON f.entry = e.id CROSS JOIN pages p ON p.id = e.page LEFT JOIN inbound i ON i.entry = e.id"""
+
+
+class Candidate(NamedTuple):
+    """An entry, by one of its passages."""
+
+    passage: int
+    start: int
+    size: int
+    has_code: bool
+    name: str
+    """The terms of its title, or of its name's last part, between spaces."""
+    phrasings: str
+    """The terms of each phrasing, on a line."""
+    links: int
+    place: Place
+
+
+def postings_of(docset: Docset, terms: Iterable[str]) -> dict[str, Postings]:
+    sql = "SELECT term, body FROM postings WHERE term IN (SELECT value FROM json_each(?)) ORDER BY term, rowid"
+    blobs: dict[str, bytes] = {}
+    for term, body in docset.rows(sql, json.dumps([*terms])):
+        blobs[term] = blobs.get(term, b"") + body
+    return {term: Postings(blob) for term, blob in blobs.items()}
+
+
+def passage_count(docset: Docset) -> int:
+    return docset.rows("SELECT coalesce(max(id), 0) FROM passages")[0][0]
+
+
+def passage_owners(docset: Docset, passages: list[int], kind: str) -> list[tuple[int, int]]:
+    """Each passage with its entry, in the order given, if it can answer a search of this kind."""
+    wanted = {
+        "example": "s.code",
+        "symbol": "e.signatures != '' OR e.kind = 'field'",
+        "section": "e.kind IN ('section', 'term')",
+    }
+    sql = "SELECT s.id, s.entry FROM json_each(?) j CROSS JOIN passages s ON s.id = j.value"
+    if kind in wanted:
+        sql += f" CROSS JOIN entries e ON e.id = s.entry WHERE {wanted[kind]}"
+    return docset.rows(f"{sql} ORDER BY j.key", json.dumps(passages))
+
+
+def passages_of(docset: Docset, entries: Iterable[int]) -> list[int]:
+    sql = """SELECT s.id FROM json_each(?) j CROSS JOIN profiles f ON f.entry = j.value CROSS JOIN passages s
+        ON s.id BETWEEN f.passage AND coalesce((SELECT passage - 1 FROM profiles WHERE entry = f.entry + 1), 1 << 24)"""
+    return [passage for (passage,) in docset.rows(sql, json.dumps([*entries]))]
+
+
+def candidates(docset: Docset, passages: list[int]) -> list[Candidate]:
+    rows = docset.rows(f"SELECT {_CANDIDATE} ORDER BY j.key", json.dumps(passages))
+    return [Candidate._make((*row[:7], Place._make(row[7:]))) for row in rows]
+
+
+def fame(docset: Docset, entries: Iterable[int]) -> dict[int, tuple[int, int]]:
+    """How much each entry is asked for, as its phrasings and then the links to it tell."""
+    sql = """SELECT f.entry, f.phrasings, coalesce(i.links, 0) FROM profiles f LEFT JOIN inbound i USING (entry)
+        WHERE f.entry IN (SELECT value FROM json_each(?))"""
+    return {entry: (len(texts.splitlines()), links) for entry, texts, links in docset.rows(sql, json.dumps([*entries]))}
+
+
+def name_tails(docset: Docset) -> list[str]:
+    """The last parts of the names that a typo or a fragment may mean."""
+    sql = f"SELECT DISTINCT tail FROM names WHERE role NOT IN {UNGUESSED_ROLES}"
+    return [tail for (tail,) in docset.rows(sql)]
+
+
+def modules_among(docset: Docset, words: list[str]) -> set[str]:
+    sql = "SELECT tail FROM names WHERE tail IN (SELECT value FROM json_each(?)) AND role = 'py:module'"
+    return {tail for (tail,) in docset.rows(sql, json.dumps(words))}
