@@ -14,7 +14,9 @@ from stdlore.store.cache import ResultCache
 from stdlore.store.catalog import Catalog, Shelved
 
 if TYPE_CHECKING:
+    from stdlore.results.bundles import Export, Import
     from stdlore.results.check import CheckReport
+    from stdlore.results.clients import Setup
     from stdlore.results.docs import Hits, Reading
     from stdlore.results.docsets import Checks, DetectedVersion, Docsets, Removal, Status, Versions
     from stdlore.results.history import Comparison, WhatsNew
@@ -29,6 +31,8 @@ MAX_NAME_CHARS = 2_000
 MAX_QUERY_CHARS = 20_000
 
 Folder = str | Path | None
+Steps = Callable[[str, int, int | None], None]
+"""Is told of a stage, and how many steps of how many are done."""
 
 
 class Library:
@@ -241,15 +245,34 @@ class Library:
         self,
         name: str | None = None,
         model: Folder = None,
-        watch: Callable[[str, int, int | None], None] = lambda *_: None,
+        watch: Steps = lambda *_: None,
     ) -> Embedding:
-        """Make the vectors for semantic search. `model` is a folder with an ONNX model; `watch` gets stage, done, total."""
+        """Make the vectors for semantic search. `model` is a folder with an ONNX model."""
         from stdlore import semantic
         from stdlore.api import upkeep
 
         return semantic.embed(
             upkeep.chosen(self.catalog, [name] if name else []), Path(model) if model else None, watch
         )
+
+    def export_docsets(self, file: str | Path, names: Sequence[str] = ()) -> Export:
+        """Put the named docsets, or all, in one file."""
+        from stdlore.api import upkeep
+        from stdlore.bundles.exporting import export_docsets
+
+        return export_docsets(upkeep.chosen(self.catalog, names), Path(file))
+
+    def import_docsets(self, file: str | Path, force: bool = False, watch: Steps = lambda *_: None) -> Import:
+        """Check an exported file and index its docsets. `force` also replaces newer and unrelated ones."""
+        from stdlore.bundles.importing import import_bundle
+
+        return import_bundle(self.catalog, Path(file), force, watch)
+
+    def setup(self, client: str, write: bool = False, file: Folder = None) -> Setup:
+        """The configuration that makes an MCP client start stdlore, merged into its file if `write`."""
+        from stdlore.clients import set_up
+
+        return set_up(client, write, Path(file) if file else None)
 
     def doctor(self, network: bool = False) -> Checks:
         from stdlore.doctor import examine

@@ -25,8 +25,11 @@ COMMANDS = {
     "remove": "docsets:remove",
     "reindex": "docsets:reindex",
     "embed": "embed:embed",
+    "export": "bundles:export",
+    "import": "bundles:import_",
     "validate-corpus": "docsets:validate_corpus",
     "serve": "serve:serve",
+    "setup": "setup:setup",
     "doctor": "doctor:doctor",
 }
 # A query may start with a dash, as `-X importtime` does.

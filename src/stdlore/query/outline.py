@@ -95,10 +95,13 @@ def _member_label(owner: str, named: Named) -> str:
 
 
 def _children(docset: Docset, place: Place) -> list[Place]:
-    """All sections below an entry, with the definitions that are not a part of another one."""
+    """All sections below an entry, with the definitions that are not a part of another one. Fields would crowd
+    sections out, so they are listed only where there are none."""
     entries = docset.descendants(place)
     containers = {place.id, *(entry.id for entry in entries if entry.kind == "section")}
-    listed = [entry for entry in entries if entry.parent in containers]
+    listed = [
+        entry for entry in entries if entry.parent in containers and (entry.kind != "field" or len(containers) == 1)
+    ]
     crowded = place.kind == "page" and len(listed) > 80 and len(containers) > 3
     return [entry for entry in listed if entry.kind == "section"] if crowded else listed
 

@@ -9,7 +9,7 @@ from stdlore.query.locate import Target
 from stdlore.query.outline import outline, page_list, short_outline
 from stdlore.query.pagination import part_end
 from stdlore.results.docs import Reading
-from stdlore.store.docset import Docset
+from stdlore.store.docset import Docset, Place
 from stdlore.text import sentences, shorten
 
 
@@ -20,7 +20,7 @@ class Window(NamedTuple):
 
 def read_entry(docset: Docset, target: Target, window: Window) -> Reading:
     place = target.place
-    text = docset.text(place)
+    text = _table_head(docset, place) + docset.text(place)
     # Under 300 characters, an outline would leave no room for the text.
     over = window.start_index == 0 and len(text) > window.max_chars >= 300
     contents = short_outline(docset, place, window.max_chars // 8) if over else None
@@ -34,6 +34,15 @@ def read_outline(docset: Docset, target: Target, window: Window) -> Reading:
 
 def read_page_list(docset: Docset, category: str | None, window: Window) -> Reading:
     return _reading(docset, page_list(docset, category), window, title=f"Pages of {docset.label}", slug="")
+
+
+def _table_head(docset: Docset, place: Place) -> str:
+    """A table's row means little without the heads of its columns."""
+    if place.kind != "field" or place.parent is None or not docset.text(place).lstrip("> ").startswith("| "):
+        return ""
+    lines = docset.span(place.page, docset.place(place.parent).start, place.start).split("\n")
+    rule = next((at for at in reversed(range(len(lines))) if lines[at].lstrip("> ").startswith("|---|")), 0)
+    return f"{lines[rule - 1]}\n{lines[rule]}\n" if rule else ""
 
 
 def _scattered_members(docset: Docset, target: Target) -> str | None:
