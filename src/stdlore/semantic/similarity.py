@@ -22,7 +22,7 @@ class Similarities(NamedTuple):
     """Cosines by entry id, 0 where an entry has no vector."""
 
     text: np.ndarray
-    """The best over the entry's summary and its own passages."""
+    """The best over the entry's own passages."""
     phrasing: np.ndarray
     """The best over its everyday phrasings."""
     note: str | None

@@ -1,9 +1,11 @@
 """The texts that stand for a docset's entries."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from stdlore.model import PYTHON
 from stdlore.store.docset import Docset, Place
 from stdlore.store.phrasings import phrasings_of
 from stdlore.store.vectors import pages_with_entries
@@ -11,6 +13,8 @@ from stdlore.text import shorten, without_links
 
 PASSAGE_CHARS = 480
 PASSAGES = 3
+MANUAL_PASSAGES = 1
+"""The Python manual has phrasings. Beside those, a second text for each entry costs time and finds no more."""
 
 # Code, headings and stock remarks say little of what an entry is for, and their wording differs between versions.
 _NOT_PROSE = re.compile(
@@ -27,20 +31,19 @@ class Text(NamedTuple):
 
 
 class Texts(NamedTuple):
-    """Each list is in the order of its entries."""
-
     own: list[Text]
     phrasings: list[Text]
 
 
 def texts_of(docset: Docset) -> Texts:
+    count = MANUAL_PASSAGES if docset.source == PYTHON else PASSAGES
     own = [
         Text(place.id, text)
         for markdown, places in pages_with_entries(docset)
         for place, body in _own_markdown(markdown, places)
-        for text in _describe(place, body)
+        for text in _describe(place, body, count)
     ]
-    return Texts(sorted(own), sorted(map(Text._make, phrasings_of(docset))))
+    return Texts(own, list(map(Text._make, phrasings_of(docset))))
 
 
 def _own_markdown(markdown: str, places: list[Place]) -> Iterator[tuple[Place, str]]:
@@ -54,11 +57,11 @@ def _own_markdown(markdown: str, places: list[Place]) -> Iterator[tuple[Place, s
         yield place, "\n\n".join(markdown[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
-def _describe(place: Place, markdown: str) -> list[str]:
+def _describe(place: Place, markdown: str, count: int) -> list[str]:
     title = shorten(place.title, 120)
     prose = _NOT_PROSE.sub("", markdown[: 10 * PASSAGE_CHARS * PASSAGES])
-    bodies = [_plain(place.summary), *list(_passages(prose))[:PASSAGES]]
-    return [text for body in dict.fromkeys(bodies) if (text := f"{title}: {body}" if body else title.strip())]
+    bodies = list(itertools.islice(_passages(prose), count)) or [_plain(place.summary)]
+    return [text for body in bodies if (text := f"{title}: {body}" if body else title.strip())]
 
 
 def _passages(prose: str) -> Iterator[str]:
