@@ -10,6 +10,7 @@ from stdlore.net import counters
 from stdlore.project.choice import BUILD_FIRST, choose_python, detect, nearest
 from stdlore.project.version import find_project
 from stdlore.results.docsets import DetectedVersion, Docsets, DocsetState, Status, Version, Versions
+from stdlore.sites import jobs
 from stdlore.store.cache import ResultCache
 from stdlore.store.catalog import Catalog, Shelved
 
@@ -57,6 +58,7 @@ def status(catalog: Catalog, cache: ResultCache) -> Status:
         version=__version__,
         overall="degraded" if degraded else "ok" if listed.docsets else "empty",
         docsets=listed.docsets,
+        crawls=jobs.noteworthy() or None,
         cache=dict(cache.counters),
         network=counters.snapshot(),
         note=listed.note,

@@ -39,6 +39,10 @@ def _named_or_all(catalog: Catalog, names: Sequence[str]) -> list[Shelved]:
 
 
 def remove(catalog: Catalog, name: str) -> Removal:
+    from stdlore.sites.removal import remove_site
+
+    if labels := remove_site(catalog, name):
+        return Removal(removed=labels)
     removed = [gone for item in select(catalog, name) for gone in catalog.remove(item.source, item.version)]
     return Removal(removed=[item.label for item in removed])
 

@@ -1,6 +1,7 @@
 """The state of the docsets and of the installation as Markdown."""
 
 from stdlore.render import markdown, paragraphs, table
+from stdlore.render.sites import crawl_line
 from stdlore.results.docsets import Checks, DetectedVersion, Docsets, DocsetState, Removal, Status, Versions
 
 
@@ -30,7 +31,11 @@ def _docsets(result: Docsets) -> str:
 def _status(result: Status) -> str:
     counters = f"- Result cache: {_counted(result.cache)}\n- Network: {_counted(result.network)}"
     return paragraphs(
-        f"stdlore {result.version}: {result.overall}", _docset_table(result.docsets), counters, result.note
+        f"stdlore {result.version}: {result.overall}",
+        _docset_table(result.docsets),
+        *map(crawl_line, result.crawls or ()),
+        counters,
+        result.note,
     )
 
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from stdlore.model import label_of
 from stdlore.results import Result
+from stdlore.results.sites import Crawl
 
 
 class Version(Result):
@@ -57,6 +58,7 @@ class Status(Result):
     version: str
     overall: Literal["ok", "degraded", "empty"]
     docsets: list[DocsetState]
+    crawls: list[Crawl] | None = None
     cache: dict[str, int]
     network: dict[str, int]
     note: str | None = None
