@@ -32,27 +32,6 @@ extlinks = {
     "source": (f"https://github.com/python/cpython/tree/{version}/%s", "%s"),
 }
 
-_LITERALS = {
-    "python_version_literal": f"Python {version}",
-    "python_x_dot_y_literal": f"python{version}",
-    "python_x_dot_y_t_literal": f"python{version}t",
-    "python_x_dot_y_t_literal_config": f"python{version}t-config",
-    "x_dot_y_b2_literal": f"{version}.0b2",
-    "applications_python_version_literal": f"/Applications/Python {version}/",
-    "usr_local_bin_python_x_dot_y_literal": f"/usr/local/bin/python{version}",
-    "FORCE_COLOR": "FORCE_COLOR",
-    "NO_COLOR": "NO_COLOR",
-}
-_TARGETS = {
-    "FORCE_COLOR": "https://force-color.org/",
-    "NO_COLOR": "https://no-color.org/",
-    "TRANSLATION_REPO": "https://github.com/python",
-}
-shared_definitions = {
-    **{f"|{name}|": f".. |{name}| replace:: ``{text}``" for name, text in _LITERALS.items()},
-    **{name: f".. _{name}: {url}" for name, url in _TARGETS.items()},
-}
-
 html_copy_source = False
 html_domain_indices = False
 html_theme = "basic"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst.directives.misc import Raw
@@ -11,27 +11,25 @@ from sphinx.application import Sphinx
 from sphinx.directives.code import LiteralInclude
 from sphinx.directives.other import Include
 from sphinx.environment import BuildEnvironment
-from sphinx.errors import SphinxError
 from sphinx.util.docutils import SphinxDirective
 
-from .report import report
+from .report import fail, report
 
 
 def inside_checkout(doc: Path, path: Path | str) -> Path:
     """Where `path` really leads, which must be in the folder that holds `doc` and not among git's own files."""
     real, checkout = Path(path).resolve(), doc.resolve().parent
     if not real.is_relative_to(checkout) or ".git" in real.relative_to(checkout).as_posix().lower().split("/"):
-        fault = f"{path} is outside the checkout"
-        report("fault", fault)
-        raise SphinxError(fault)
+        fail(f"{path} is outside the checkout")
     return real
 
 
 class ConfinedInclude(Include):
+    # Merely reading the `parser` option imports the module that it names.
+    option_spec: ClassVar[Any] = {name: read for name, read in (Include.option_spec or {}).items() if name != "parser"}
+
     def run(self) -> Sequence[nodes.Node]:
         name = self.arguments[0]
-        if "parser" in self.options:
-            raise self.error("An included file may not choose its parser.")
         if not (name.startswith("<") and name[1:-5].isalnum() and name.endswith(".txt>")):  # docutils' own tables
             self.arguments[0] = name = name.strip("<>")
             inside_checkout(self.env.srcdir, self.env.relfn2path(name)[1])

@@ -1,12 +1,13 @@
 """Fail on markup that was not understood. Sphinx itself would warn, and leave its text out."""
 
+import logging
 import re
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.errors import SphinxError
+from sphinx.directives import other
 
-from .report import report
+from .report import fail
 
 _WARNING = 2
 _QUOTED = re.compile(r'".*"')
@@ -23,10 +24,15 @@ def _check_page(app: Sphinx, doctree: nodes.document) -> None:
     for message in (*doctree.parse_messages, *doctree.transform_messages):
         text = message[0].astext() if message.children else ""
         if message["level"] >= _WARNING and not _HARMLESS.search(_QUOTED.sub("", text)):
-            fault = f"{app.env.docname}.rst, line {message.get('line', '?')}: {text}"
-            report("fault", fault)
-            raise SphinxError(fault)
+            fail(f"{app.env.docname}.rst, line {message.get('line', '?')}: {text}")
+
+
+def _check_for_absent_page(record: logging.LogRecord) -> bool:
+    if getattr(record, "subtype", "") == "not_readable":
+        fail(record.getMessage())
+    return True
 
 
 def register(app: Sphinx) -> None:
     app.connect("doctree-read", _check_page)
+    other.logger.logger.addFilter(_check_for_absent_page)

@@ -1,7 +1,9 @@
 """One line on stdout for each thing that the program that started this build needs to know."""
 
 import os
-from typing import Literal
+from typing import Literal, NoReturn
+
+from sphinx.errors import SphinxError
 
 Kind = Literal["share", "step", "missing", "fault", "waiting"]
 
@@ -11,3 +13,8 @@ def report(kind: Kind, detail: object = "") -> None:
         os.write(1, f"stdlore:{kind} {' '.join(str(detail).split())}\n".encode("utf-8", "replace"))
     except OSError:
         os._exit(1)  # Nobody is left to want the result.
+
+
+def fail(fault: str) -> NoReturn:
+    report("fault", fault)
+    raise SphinxError(fault)

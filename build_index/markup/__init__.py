@@ -6,10 +6,10 @@ Each gives the classes and the wording of the official HTML, so that one reader 
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from . import audit, c_api, changes, grammar, objects, peg, prose
+from . import audit, c_api, changes, grammar, objects, peg, prose, substitutions
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for module in (audit, c_api, changes, grammar, objects, peg, prose):
+    for module in (audit, c_api, changes, grammar, objects, peg, prose, substitutions):
         module.register(app)
     return {}

@@ -1,7 +1,6 @@
-"""Remarks in running text, and the substitutions that every page may use."""
+"""Remarks, index entries and lists in running text."""
 
 import re
-from pathlib import Path
 
 from docutils import nodes
 from docutils.parsers.rst import states
@@ -55,20 +54,6 @@ class Changelog(SphinxDirective):
         return []
 
 
-def define_what_is_used(app: Sphinx, text: list[str]) -> None:
-    # As `rst_epilog`, these would be parsed again for each of 500 pages.
-    used = [line for name, line in app.config.shared_definitions.items() if name in text[0] and line not in text[0]]
-    text[0] += "".join(f"\n\n{line}\n" for line in used)
-
-
-def _on_source(app: Sphinx, _docname: str, text: list[str]) -> None:
-    define_what_is_used(app, text)
-
-
-def _on_include(app: Sphinx, _path: Path, _docname: str, text: list[str]) -> None:
-    define_what_is_used(app, text)
-
-
 def _number_lists_with_digits_only() -> None:
     """CPython's docs begin paragraphs with initials, such as "A. M. Kuchling", which are not list items."""
     is_item = states.Body.is_enumerated_list_item
@@ -84,7 +69,4 @@ def register(app: Sphinx) -> None:
     app.add_directive("impl-detail", ImplementationDetail)
     app.add_directive("index", Index, override=True)
     app.add_directive("miscnews", Changelog)
-    app.add_config_value("shared_definitions", {}, "env")
-    app.connect("source-read", _on_source)
-    app.connect("include-read", _on_include)
     _number_lists_with_digits_only()

@@ -1,5 +1,6 @@
 """A made-up CPython: a git repository of reST, and built manuals as folders and as a mirror of zips."""
 
+import contextlib
 import io
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 from loopback import serve
 
+from stdlore import build
 from stdlore.sources import system
 from stdlore.store.catalog import Catalog
 
@@ -27,6 +29,7 @@ def write_checkout(folder, release, files=None):
     shutil.copytree(CHECKOUT, folder, dirs_exist_ok=True)
     trap = "raise SystemExit('code from the checkout was run')"
     traps = dict.fromkeys(["Doc/conf.py", "Doc/sphinx.py", "Doc/markup.py", "Doc/tools/extensions/harness.py"], trap)
+    traps["Doc/conf.py"] += '\nrst_epilog = f"""\n.. |tin| replace:: tin of {version}\n"""\n'
     return write_files(folder, {"Include/patchlevel.h": f'#define PY_VERSION  "{release}"\n', **traps, **(files or {})})
 
 
@@ -71,6 +74,7 @@ def no_real_sources(request, home, tmp_path, monkeypatch):
     monkeypatch.setenv("STDLORE_CPYTHON_GIT", str(tmp_path))
     monkeypatch.setenv("STDLORE_ARCHIVE_URL", "no mirror")
     monkeypatch.setenv("XDG_DATA_DIRS", str(tmp_path / "share"))
+    monkeypatch.setattr(build, "warming_up", contextlib.nullcontext)  # Tests of the command still run it.
     if not request.node.get_closest_marker("outside"):
         monkeypatch.setattr(system, "APT_PROGRAMS", ("no-such-program",))
         monkeypatch.setattr(system, "INSTALLER_PLACES", ())
@@ -78,7 +82,7 @@ def no_real_sources(request, home, tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def repository(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("repository")
+    folder = tmp_path_factory.mktemp("a repository")
     who = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgSign=false"]
 
     def git(*arguments):

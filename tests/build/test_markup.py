@@ -46,7 +46,7 @@ def text_of(html):
     ("slug", "text"),
     [
         ("library/spam", "spam — Tinned things Availability: not WASI. There is no pan in Python 3.15."),
-        ("library/spam", "A. N. Author"),
+        ("library/spam", "A. N. Author Open a tin of 3.15."),
         ("library/spam", "Lib/spam.py, bpo-12, gh-34, eggs, #56, CVE 2020-1, NO_COLOR, the changes"),
         ("library/spam", "spam.fry(slices, /, *, oil=None, **options)"),
         ("library/spam", "Raises an auditing event spam.fry with arguments slices, oil."),

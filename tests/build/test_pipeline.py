@@ -125,6 +125,13 @@ def test_a_bad_archive_leaves_the_earlier_docset(made_up, mirror, answer, litter
     assert litter() == []
 
 
+def test_a_release_that_failed_is_not_hidden_by_a_source_that_lags(made_up, mirror, tmp_path):
+    made_up.write_files(tmp_path / "share/doc/python3.13/html", made_up.manual_files("3.13.1"))
+    assert build_index("3.13").ok
+    mirror.add("3.13.2", b"not a zip")
+    assert states(build_index("3.13")) == {"3.13": ("failed", None, None)}
+
+
 def test_a_silent_host_is_asked_once_by_each_source(monkeypatch):
     monkeypatch.setattr(git, "LISTING_SECONDS", 0.3)
     monkeypatch.setattr(archive, "LISTING_SECONDS", 0.2)

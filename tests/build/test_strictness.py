@@ -15,6 +15,7 @@ FAULTS = {
     "unknown option": (".. function:: f()\n   :novelty:\n\n   Text.", "novelty"),
     "unknown substitution": ("A |novelty|.", "novelty"),
     "broken table": ("+---+\n| a  |\n+---+", "table"),
+    "missing page": (".. toctree::\n\n   absent", "absent"),
     "missing text": (".. include:: absent.rst", "absent.rst"),
     "missing part of an example": (".. literalinclude:: data/x\n   :start-after: mark", "not found"),
     "include": (".. include:: ../../secret.txt", "outside the checkout"),

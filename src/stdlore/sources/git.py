@@ -20,7 +20,7 @@ DEFAULT_REPOSITORY = "https://github.com/python/cpython.git"
 LISTING_SECONDS = 15
 CLONE_SECONDS = 1800
 
-_DOC = ("/Doc/", "!/Doc/tools/", "!/Doc/conf.py", "!/Doc/_static/")
+_DOC = ("/Doc/", "!/Doc/tools/", "!/Doc/_static/")
 _INCLUDE = re.compile(r"^[ \t]*\.\. +(?:literal)?include:: +(\S+)", re.MULTILINE)
 _SETTINGS = (
     *("core.sparseCheckout=true", "core.sparseCheckoutCone=false", "core.autocrlf=false", "core.longpaths=true"),

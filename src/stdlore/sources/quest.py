@@ -28,7 +28,7 @@ class Quest:
         self._origin = ""
         self._attempts: list[Attempt] = []
         self._held_release, self._held = _held(catalog, wanted.version)
-        self._stale = orders.force or wanted.release not in {"", self._held_release}
+        self._must_build = orders.force or wanted.release not in {"", self._held_release}
         self._outcome: VersionBuild | None = None
 
     def advance(self, progress: Progress) -> bool:
@@ -57,19 +57,21 @@ class Quest:
     def outcome(self) -> VersionBuild:
         if self._outcome:
             return self._outcome
-        if self._held and not self._stale and not self._orders.source_named:
+        if self._held and not (self.offer or self._must_build or self._orders.source_named):
             return self._describe("kept", self._held, note="No source could say whether there is a newer release.")
         note = f"The docs of {self._held_release} stay in use." if self._held else None
         return VersionBuild(version=self.wanted.version, state="failed", attempts=self._attempts, note=note)
 
     def _consider(self, offer: Offer) -> bool:
-        if self._held and not self._stale and not _supersedes(offer.release, self._held_release):
+        if self._held and not self._must_build and not _supersedes(offer.release, self._held_release):
+            if self.offer:  # A newer release exists, and could not be built.
+                raise SourceError(f"It has only {offer.release}.")
             older = offer.release != self._held_release
             note = f"{self._origin} has only {offer.release}. {_how_to_go_back(offer.release)}" if older else None
             self._outcome = self._describe("current", self._held, note=note)
             return False
         self._refuse_downgrade(offer.release)
-        self.offer, self._stale = offer, True
+        self.offer = offer
         return True
 
     def _refuse_downgrade(self, release: str) -> None:
