@@ -73,7 +73,7 @@ def mangled(count, seed):
     class Swap(ast.NodeTransformer):
         def visit(self, node):
             is_swapped = isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store)
-            if isinstance(node, ast.JoinedStr):
+            if type(node).__name__ in {"JoinedStr", "TemplateStr"}:
                 return node
             return ast.Name(chance.choice(pool)) if is_swapped and chance.random() < 0.15 else self.generic_visit(node)
 

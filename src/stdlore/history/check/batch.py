@@ -55,6 +55,8 @@ def _share_out(
 
     # Forking saves each process its imports, and is safe only where nothing else runs.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    if not kept:
+        Records(docsets).of("len")  # The first timeline indexes What's New, which should not happen in every process.
     setup = [docset.path for docset in docsets], kept, span
     try:
         with ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, setup) as pool:
