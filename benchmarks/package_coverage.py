@@ -26,6 +26,7 @@ from pathlib import Path
 from stdlore import settings
 from stdlore.api import Library
 from stdlore.errors import NotFoundError
+from stdlore.packages import docsets
 
 PACKAGES = ("httpx", "pydantic", "click", "requests", "numpy", "pandas", "sqlalchemy", "django")
 
@@ -113,7 +114,8 @@ def parameter_names(content: str) -> list[str] | None:
     head = re.match(r"#+ `+ ?[\w. ]+\((.*)", content)
     if head is None:
         return None
-    text, depth, parts = re.sub(r"'[^']*'|\"[^\"]*\"", "", head[1]), 0, [""]
+    # The Python manual, which answers for inherited members, puts optional parameters in square brackets.
+    text, depth, parts = re.sub(r"'[^']*'|\"[^\"]*\"|^\[|\[(?=,)", "", head[1]), 0, [""]
     for character in text:
         depth += (character in "([{") - (character in ")]}")
         if depth < 0:
@@ -157,6 +159,7 @@ def main() -> None:
             os.environ["STDLORE_HOME"] = home
             timings(options.project)
         return
+    docsets.prepare = lambda package: None  # Lookups do not use the indexing that they start.
     counts, failures = score(options.project, sample(options.project, options.packages, options.size, options.seed))
     print(*failures, sep="\n")
     print(f"resolved: {counts['resolved']} of {counts['names']}")

@@ -58,7 +58,7 @@ def read_unbuilt(scope: Scope, name: str, outline: bool, window: Window) -> Read
         missing = sentences(_UNBUILT, error.message, scope.why_no_package(name), error.next_step)
         raise NotFoundError(missing or "", _FULL_MANUAL) if is_unbuilt else error from None
     note = sentences(_UNBUILT, found.note, _FULL_MANUAL) if is_unbuilt else found.note
-    return paged(found.text, window, title=name, slug=name, version=version, note=note)
+    return paged(found.text, window, title=found.name, slug=found.name, version=version, note=note)
 
 
 def search_unbuilt(scope: Scope, query: str, limit: int) -> Hits:

@@ -6,11 +6,11 @@ import dataclasses
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from stdlore.api.routing import Scope, healed, third_party_note
+from stdlore.api.routing import Scope, choice_of, healed, third_party_note
 from stdlore.errors import NotFoundError
 from stdlore.model import PYTHON
 from stdlore.project.choice import Choice
-from stdlore.query.locate import Target, locate
+from stdlore.query.locate import Target, find_page, locate
 from stdlore.query.names import clean_name
 from stdlore.query.read import Window, read_entry, read_outline, read_page_list
 from stdlore.query.suggestions import near_names, near_slugs
@@ -62,14 +62,13 @@ def _answer(scope: Scope, request: Request) -> Reading:
         choice = scope.choices()[0]
         return _noted(read_page_list(choice.docset, request.category, request.window), choice.note)
     if reference.startswith(("http://", "https://", "docs.python.org/")):
-        choice, reference = _page_at(scope, reference)
-        return _first(scope, [choice], reference, request)
+        return _at_url(scope, reference, request)
     name = _wanted_name(reference, request.anchor)
     if package := scope.package(name or clean_name(reference.partition("#")[0])):
         if name and scope.wants_installed(package):
             return _installed(scope, package, name, request)
         return _first(scope, [Choice(scope.edition(package))], reference, request)
-    owners = [*map(Choice, scope.owners(reference))]
+    owners = [*map(choice_of, scope.owners(reference))]
     if scope.has_python():
         return _first(scope, scope.choices() + owners, reference, request)
     if name and not owners and scope.source in (None, PYTHON):
@@ -119,10 +118,16 @@ def _standard(scope: Scope, package: Package, asked: str, name: str, request: Re
     return _noted(read_unbuilt(scope, name, request.outline, request.window), note)
 
 
-def _page_at(scope: Scope, url: str) -> tuple[Choice, str]:
-    if found := scope.page_at(url):
-        return found
-    raise NotFoundError("That address is not in any indexed source.", "`stdlore add URL` indexes a site.")
+def _at_url(scope: Scope, url: str, request: Request) -> Reading:
+    choice, path = scope.page_at(url) or (None, "")
+    is_indexed = choice and (choice.docset.source == PYTHON or find_page(choice.docset, path.partition("#")[0]))
+    if scope.live and not is_indexed:
+        from stdlore.sites.live import read_live
+
+        return read_live(scope.catalog, url, request.anchor, request.outline, request.window)
+    if choice is None:
+        raise NotFoundError("That address is not in any indexed source.", "`stdlore add URL` indexes a site.")
+    return _first(scope, [choice], path, request)
 
 
 def _read(scope: Scope, choice: Choice, target: Target, request: Request) -> Reading:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from stdlore.errors import NotFoundError, StoreError, UsageError
+from stdlore.errors import NotFoundError, StdloreError, StoreError, UsageError
 from stdlore.model import PYTHON
 from stdlore.project.choice import Choice, choose_python
 from stdlore.query.locate import find_page
@@ -58,7 +58,7 @@ class Scope:
         """The docset of the named source, the Python manual when none is named, or one of every source."""
         if self.source != ALL:
             return [self.python() if self.source in (None, PYTHON) else self._named(self.source)]
-        others = [Choice(docset) for docset in self._newest_added()]
+        others = [*map(choice_of, self._newest_added())]
         return [self.python(), *others] if self.has_python() or not others else others
 
     def package(self, name: str) -> Package | None:
@@ -137,11 +137,11 @@ class Scope:
         if not holders:
             return None
         base, docset = max(holders, key=lambda holder: len(holder[0]))
-        return Choice(docset), bare[len(base) :] or "index"
+        return choice_of(docset), bare[len(base) :] or "index"
 
     def _named(self, source: str) -> Choice:
         package = self._source_package(source)
-        return Choice(self.edition(package) if package else self._added(source))
+        return choice_of(self.edition(package) if package else self._added(source))
 
     def _source_package(self, source: str) -> Package | None:
         if self.folder is None or source == PYTHON or self.catalog.shelf(source):
@@ -150,9 +150,12 @@ class Scope:
 
         return package_named(self.folder, source.removeprefix(INSTALLED))
 
-    def _unknown(self, source: str) -> UsageError:
+    def _unknown(self, source: str) -> StdloreError:
         from stdlore.packages.installed import installed_names
+        from stdlore.sites.jobs import crawl_note
 
+        if note := crawl_note(source):
+            return NotFoundError(note)
         known = ", ".join(dict.fromkeys(item.source for item in self.catalog.shelf())) or "none"
         installed = shorten(", ".join(installed_names(self.folder)), 1500)
         message = f"There is no source {source[:80]!r}. Known sources: {known}."
@@ -172,6 +175,15 @@ class Scope:
     def _newest_added(self) -> list[Docset]:
         sources = dict.fromkeys(item.source for item in self.catalog.shelf() if item.source != PYTHON)
         return [docset for source in sources for docset in self.catalog.docsets(source)[-1:]]
+
+
+def choice_of(docset: Docset) -> Choice:
+    """With a note when its crawl has not ended."""
+    if not docset.provenance.partial:
+        return Choice(docset)
+    from stdlore.sites.jobs import crawl_note
+
+    return Choice(docset, crawl_note(docset.source) or "The crawl of this source is unfinished.")
 
 
 def healed(call: Callable[[], T]) -> T:

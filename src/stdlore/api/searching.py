@@ -6,11 +6,11 @@ import re
 from typing import TYPE_CHECKING
 
 from stdlore.api.reading import absence, history_line
-from stdlore.api.routing import ALL, Scope, healed, third_party_note
+from stdlore.api.routing import ALL, Scope, choice_of, healed, third_party_note
 from stdlore.model import PYTHON
 from stdlore.project.choice import Choice
 from stdlore.query.names import clean_name, documented, resolve_name
-from stdlore.query.search import Question, search
+from stdlore.query.search import Question, in_best_mode, search
 from stdlore.results.docs import Hit, Hits
 from stdlore.store.cache import ResultCache
 from stdlore.store.docset import Docset
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from stdlore.packages.installed import Package
 
 _QUALIFIED = re.compile(r"(?<![\w.])[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+")
+_NO_ENTRY = re.compile(r"^[^`]* has no entry `[^`]*`\.\s*")
 
 
 def search_docs(scope: Scope, question: Question, cache: ResultCache) -> Hits:
@@ -34,7 +35,7 @@ def _answer(scope: Scope, question: Question, cache: ResultCache) -> Hits:
         if (package := scope.package(name)) and (found := _in_package(scope, package, name, question, cache)):
             return found
         if owners := scope.owners(name):
-            return _in_docsets(scope, [Choice(owners[0])], question, cache)
+            return _in_docsets(scope, [choice_of(owners[0])], question, cache)
     if scope.source in (None, PYTHON) and not scope.has_python():
         from stdlore.api.direct import search_unbuilt
 
@@ -44,9 +45,12 @@ def _answer(scope: Scope, question: Question, cache: ResultCache) -> Hits:
 
 def _in_docsets(scope: Scope, choices: list[Choice], question: Question, cache: ResultCache) -> Hits:
     docsets = [choice.docset for choice in choices]
-    arguments = (question, [docset.build_id for docset in docsets])
-    found = cache.fetch(Hits, arguments, scope.catalog.docsets(PYTHON), lambda: _search(scope, docsets, question))
-    return _noted(found, *(choice.note for choice in choices))
+
+    def cached(question: Question, vectors: list[str]) -> Hits:
+        arguments = (question, vectors, [docset.build_id for docset in docsets])
+        return cache.fetch(Hits, arguments, scope.catalog.docsets(PYTHON), lambda: _search(scope, docsets, question))
+
+    return _noted(in_best_mode(docsets, question, cached), *(choice.note for choice in choices))
 
 
 def _in_package(scope: Scope, package: Package, name: str, question: Question, cache: ResultCache) -> Hits | None:
@@ -66,8 +70,9 @@ def _in_package(scope: Scope, package: Package, name: str, question: Question, c
     found = _in_docsets(scope, [Choice(scope.edition(package))], question, cache)
     others = [hit for hit in found.hits if not first or not _is_same(hit, first[0])]
     hits = [hit.model_copy(update={"source": scope.address_of(package)}) for hit in first + others]
-    notes = (missing if is_alone and is_installed else None), (None if first else found.note)
-    note = sentences(*notes, direct.manual_note(scope, package))
+    missing = missing if is_alone and is_installed else None
+    remark = None if first else _unrepeated(found.note) if missing else found.note
+    note = sentences(missing, remark, direct.manual_note(scope, package))
     return Hits(hits=hits[: question.max_results], version=found.version, note=note)
 
 
@@ -75,6 +80,11 @@ def _is_same(hit: Hit, named: Hit) -> bool:
     """The docset files an object under one of its names only."""
     same_end = hit.title.rpartition(".")[2] == named.title.rpartition(".")[2]
     return hit.title == named.title or (same_end and hit.snippet.startswith(named.snippet[:60] or "\0"))
+
+
+def _unrepeated(note: str | None) -> str | None:
+    """Without the search's own word that a name is missing, when more is known about that."""
+    return note and _NO_ENTRY.sub("", note)
 
 
 def _noted(found: Hits, *notes: str | None) -> Hits:
@@ -93,7 +103,7 @@ def _search(scope: Scope, docsets: list[Docset], question: Question) -> Hits:
         hits = [explained, *(hit for hit in hits if hit.uri != explained.uri)][: question.max_results]
         return Hits(hits=hits, version=found.version)
     note = _missing_name(scope, python, question.query) if len(docsets) == 1 else None
-    return Hits(hits=hits, version=found.version, note=sentences(note, found.note))
+    return Hits(hits=hits, version=found.version, note=sentences(note, _unrepeated(found.note) if note else found.note))
 
 
 def _with_history(scope: Scope, python: Docset, hit: Hit) -> Hit:

@@ -36,6 +36,8 @@ def _caveat(resolver: Resolver, owner: Object, path: str) -> str | None:
     if owner.is_opaque:
         return f"`{path}` is compiled or made at run time, and no stub describes it."
     holders = _holders(resolver, owner)
+    if any(holder.file and holder.file.suffix == ".pyi" for holder in holders[:1]):
+        return f"Only a stub describes `{path}`, and it may leave members out."
     has_unknown_base = any(None in resolver.classes_named(cls) for cls in holders if cls.kind == "class")
     if has_unknown_base or not holders or any("__getattr__" in holder.binding.scope for holder in holders):
         return f"`{path}` may get more members when it runs."

@@ -1,6 +1,7 @@
 """Standard library names while no manual is indexed: typeshed's signatures with the interpreter's docstrings."""
 
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -25,13 +26,14 @@ def python_version(asked: str | None, folder: Path | None) -> str:
 
 
 def answer(name: str, version: str, folder: Path | None, *, as_outline: bool = False) -> Answer:
+    name = name if typeshed().find(name) else _completed(name, version)
     symbol, status = typeshed().find(name), status_line([], name, version)
     if symbol is None or not symbol.exists(version):
         raise _miss(name, version, status)
     docstring, origin = find_docstring(name, symbol, version, folder)
     head = f"class {name}" if symbol.kind == "class" else name
-    signatures = [head + signature for signature in symbol.signatures(version)] if symbol.kind != "module" else []
-    document = document_of([Description(name, symbol.kind, signatures[:6], docstring)])
+    signature = symbol.signature(version) if symbol.kind != "module" else None
+    document = document_of([Description(name, symbol.kind, [head + (signature or "")], docstring)])
     members = _member_list(symbol, version, as_outline)
     text = members if members and as_outline else "\n\n".join(filter(None, [document.markdown, members]))
     sources = f"typeshed's stubs and {origin}" if docstring else "typeshed's stubs"
@@ -49,6 +51,15 @@ def search_names(query: str, version: str, limit: int) -> list[str]:
     found.sort(key=lambda name: (name.rpartition(".")[2].casefold() != last, name.count("."), len(name), name))
     existing = (name for name in found[:200] if _is_offered(name, version))
     return list(dict.fromkeys([*exact, *existing]))[:limit]
+
+
+def _completed(name: str, version: str) -> str:
+    """`Path.walk` as `pathlib.Path.walk`, when only one definition ends so."""
+    if name.partition(".")[0] in sys.stdlib_module_names:
+        return name
+    endings = [found for found in search_names(name, version, 20) if found.endswith(f".{name}")]
+    definitions = {symbol.name for found in endings if (symbol := typeshed().find(found))}
+    return endings[0] if len(definitions) == 1 else name
 
 
 def _candidates(version: str, words: set[str]) -> Iterator[str]:

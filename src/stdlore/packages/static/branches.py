@@ -17,6 +17,8 @@ _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
 }
+_BREAK = ast.Pass(lineno=0, col_offset=0)
+"""Keeps a string that starts one branch from being the docstring of the last assignment in another."""
 
 
 class Branches:
@@ -44,7 +46,7 @@ class Branches:
                 yield from self.straighten([*fallbacks, *statement.body, *statement.orelse, *statement.finalbody])
             else:
                 if isinstance(statement, ast.ClassDef):
-                    statement.body = [*self.straighten(statement.body)] or [ast.Pass()]
+                    statement.body = [*self.straighten(statement.body)] or [_BREAK]
                 yield statement
 
     def _branches(self, statement: ast.If) -> Iterator[ast.stmt]:
@@ -54,9 +56,9 @@ class Branches:
         condition = ast.unparse(statement.test)
         if condition.endswith("TYPE_CHECKING") and not condition.startswith("not "):
             self.checked_only.update(line.lineno for line in body)
-            yield from (*body, ast.Pass(), *otherwise)
+            yield from (*body, _BREAK, *otherwise)
         else:
-            yield from (*otherwise, ast.Pass(), *body)
+            yield from (*otherwise, _BREAK, *body)
 
     def _holds(self, test: ast.expr) -> bool | None:
         match test:

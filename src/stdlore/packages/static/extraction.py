@@ -6,6 +6,7 @@ import re
 import threading
 import warnings
 from collections import defaultdict
+from collections.abc import Iterator
 from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
@@ -56,12 +57,15 @@ class _Collector(griffe.Extension):
     def __init__(self, code: str, branches: Branches, *, is_stub: bool) -> None:
         self._lines, self._branches, self._is_stub = code.split("\n"), branches, is_stub
         self._scopes: dict[int, dict[str, list[Bound]]] = defaultdict(lambda: defaultdict(list))
+        self._in_constructor: set[ast.AST] = set()
         self._body: list[ast.stmt] = []
 
     def on_module_node(self, *, node: Any, **_: Any) -> None:
         node.body = self._body = [*self._branches.straighten(node.body)]
 
-    def on_instance(self, *, node: Any, obj: griffe.Object, **_: Any) -> None:
+    def on_instance(self, *, node: Any, obj: griffe.Object, agent: Any, **_: Any) -> None:
+        if isinstance(agent.current, griffe.Function):
+            self._in_constructor.add(node)
         self._scopes[id(obj.parent)][obj.name].append((node, obj))
 
     def on_alias_instance(self, *, node: Any, alias: griffe.Alias, **_: Any) -> None:
@@ -70,6 +74,7 @@ class _Collector(griffe.Extension):
     def module(self, module: griffe.Module) -> Binding:
         exports, is_open = _exports(self._body)
         scope = self._scope(module)
+        scope[STARS] = [*scope.get(STARS, ()), *_forwarded_to(self._body, scope)]
         is_lazy = "__getattr__" in scope or module.is_init_module
         deleted = {name: line.lineno for line in self._body if isinstance(line, ast.Delete) for name in _names(line)}
         for name in scope.keys() - set(exports or ()):
@@ -93,8 +98,9 @@ class _Collector(griffe.Extension):
                 binding = _overloaded(bindings.pop(), binding)
             if not {"setter", "deleter"}.intersection(binding.flags):
                 bindings.append(binding)
+        bindings.reverse()
         # What `__init__` assigns does not replace what the class defines.
-        return sorted(bindings[::-1], key=lambda binding: "instance" in binding.flags)
+        return sorted(bindings, key=lambda binding: "instance" in binding.flags)
 
     def _binding(self, node: Any, made: Any) -> Binding:
         flags = ["checked-only"] if node.lineno in self._branches.checked_only else []
@@ -108,7 +114,8 @@ class _Collector(griffe.Extension):
             return self._class(common, node, made)
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             return _function(common, made)
-        return _data(common._replace(docstring=common.docstring or self._comment(node.lineno)), node, made)
+        common = common._replace(docstring=common.docstring or self._comment(node.lineno))
+        return _data(common, node, made, is_instance=node in self._in_constructor)
 
     def _class(self, common: Binding, node: ast.ClassDef, made: griffe.Class) -> Binding:
         bases = [name for base in made.bases for name in signatures.base_classes(base)]
@@ -140,10 +147,9 @@ def _overloaded(earlier: Binding, later: Binding) -> Binding:
     return later._replace(overloads=overloads, docstring=later.docstring or earlier.docstring, deprecated=deprecated)
 
 
-def _data(common: Binding, node: ast.stmt, made: Any) -> Binding:
+def _data(common: Binding, node: ast.stmt, made: Any, *, is_instance: bool) -> Binding:
     annotation = getattr(made, "annotation", None) if isinstance(node, ast.AnnAssign) else None
-    in_class = isinstance(getattr(node, "parent", None), ast.ClassDef)
-    is_instance = isinstance(made.parent, griffe.Class) and not in_class
+    in_class = isinstance(made.parent, griffe.Class) and not is_instance
     is_field = in_class and isinstance(node, ast.AnnAssign) and "ClassVar" not in ast.unparse(node.annotation)
     is_alias = signatures.dotted(made.value) and not (is_instance or is_field)
     return common._replace(
@@ -153,6 +159,20 @@ def _data(common: Binding, node: ast.stmt, made: Any) -> Binding:
         value="" if is_instance else signatures.dotted(made.value) or signatures.value_text(made.value),
         types=[signatures.annotated_class(annotation)] if annotation else signatures.constructed_classes(made.value),
     )
+
+
+def _forwarded_to(body: list[ast.stmt], scope: dict[str, list[Binding]]) -> Iterator[Binding]:
+    """The module to which a module's `__getattr__` passes every name, which then acts as a star import."""
+    hooks = (line for line in body if isinstance(line, ast.FunctionDef) and line.name == "__getattr__")
+    for hook in hooks:
+        imports = {name: found[0].value for name, found in scope.items() if found and found[0].kind == "import"}
+        for line in hook.body:
+            match line:
+                case ast.ImportFrom(module=str(package), level=0):
+                    imports |= {name.asname or name.name: f"{package}.{name.name}" for name in line.names}
+                case ast.Assign(value=ast.Call() as call) | ast.Return(value=ast.Call() as call):
+                    target = ast.unparse(call.args[0]) if ast.unparse(call.func) == "getattr" and call.args else ""
+                    yield from [Binding("import", line.lineno, value=imports[target])] if target in imports else []
 
 
 def _exports(body: list[ast.stmt]) -> tuple[list[str] | None, bool]:

@@ -14,6 +14,11 @@ MAX_DEPTH = 60
 """How many imports and aliases one name may pass through."""
 
 _OPAQUE = Binding("data", flags=("opaque",))
+_RUNTIME_BASES = {
+    f"{module}.{name}": Object.standard(f"builtins.{base}")
+    for module in ("typing", "typing_extensions")
+    for name, base in (("TypedDict", "dict"), ("NamedTuple", "tuple"))
+}
 
 
 class Resolver:
@@ -72,7 +77,8 @@ class Resolver:
     def classes_named(self, subject: Object) -> list[Object | None]:
         """A class's bases, or the classes of a value. One that cannot be told is None."""
         found = (self._in_scope(subject, name) for name in subject.binding.types if name != "object")
-        return [cls if cls and cls.kind in {"class", "stdlib"} else None for cls in found]
+        classes = (cls and _RUNTIME_BASES.get(cls.name, cls) for cls in found)
+        return [cls if cls and cls.kind in {"class", "stdlib"} else None for cls in classes]
 
     def _read(self, name: str, stub: bool) -> Object | None:
         files = self.finder.find(name)
@@ -210,4 +216,6 @@ def _exists(standard: Object, python: str) -> bool:
     from stdlore.stubs import typeshed
 
     symbol = typeshed().find(standard.name)
-    return symbol is not None and (symbol.exists(python) or python not in typeshed().versions)
+    if symbol is None or symbol.name.startswith("builtins.object."):  # `object` comes after all other bases.
+        return False
+    return symbol.exists(python) or python not in typeshed().versions

@@ -25,12 +25,13 @@ _DIRECTIVE = re.compile(r"\.\. +([\w:-]+) ?::(.*)")
 _ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?) +([\w-]+)(.*)")
 _FIELD = re.compile(r":([a-zA-Z][^:`]{0,100}(?::[\w:]+:`[^`]+`[^:`]*)?):(?:\s+(.*)|$)")
 _BULLET = re.compile(r"([-*+•]|\d{1,3}[.)]|#\.) +(\S.*)")
+_TERM = re.compile(r"[\w*.]+|``[^`]+``")
 _FOOTNOTE = re.compile(r"\.\. +(\[[^\]]+\].*)")
 
 
 class Block(NamedTuple):
     kind: str
-    """heading, section, code, table, directive, field, item, quote or paragraph."""
+    """heading, section, code, table, directive, field, item, term, quote or paragraph."""
     head: str = ""
     body: Lines = []  # noqa: RUF012
     argument: str = ""
@@ -106,6 +107,9 @@ def _marked(lines: Lines, at: int) -> tuple[Block, int] | None:
 
 def _paragraph(lines: Lines, at: int) -> tuple[Block, int]:
     end = at + 1
+    if _TERM.fullmatch(lines[at]) and end < len(lines) and lines[end].startswith(" "):
+        body, end = indented(lines, end)
+        return Block("term", lines[at], body), end
     while end < len(lines) and _continues(lines, end):
         end += 1
     return Block("paragraph", body=lines[at:end]), end

@@ -10,7 +10,7 @@ from stdlore.readers.builder import DocumentBuilder, Role
 from stdlore.readers.python.blocks import SECTIONS, Block, Lines, blocks, indented
 from stdlore.readers.python.fields import Item, field_sections, google_item, numpy_item
 from stdlore.readers.python.inline import inline
-from stdlore.text import printable
+from stdlore.text import code_span, printable
 
 MAX_DEPTH = 12
 
@@ -70,6 +70,8 @@ class _Writer:
             self._directive(block)
         elif block.kind == "item":
             self._item(Item("", block.body), block.head, tight=before.kind == "item")
+        elif block.kind == "term":
+            self._item(Item(code_span(block.head.strip("`")), block.body), "-", tight=before.kind == "term")
         elif block.kind == "table":
             self._flush()
             self._builder.block("\n".join(map(inline, block.body)), "aside")
@@ -116,7 +118,7 @@ class _Writer:
             self.write(lines)
 
     def _section(self, block: Block) -> None:
-        self._title(inline(block.head))
+        self._title("Parameters" if block.head in ("Args", "Arguments") else inline(block.head))
         is_numpy = block.kind == "heading"
         if SECTIONS.fullmatch(block.head) or (is_numpy and block.head.lower() in _NUMPY_LISTS):
             self._definitions(block.body, is_numpy)
