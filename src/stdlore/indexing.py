@@ -5,6 +5,7 @@ import functools
 import gc
 import multiprocessing
 import os
+import signal
 import sqlite3
 import threading
 from collections import deque
@@ -127,6 +128,7 @@ _pack_in_worker: Callable[[Page], Packed]
 def _start_worker(slugs: frozenset[str], base_url: str) -> None:
     global _pack_in_worker
     _pack_in_worker = functools.partial(_pack, slugs=slugs, base_url=base_url)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent answers it.
     gc.freeze()
     exit_with_parent()
 

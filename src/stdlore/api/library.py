@@ -147,9 +147,11 @@ class Library:
         self, package: str, version: str | None = None, readme: bool = False, project: Folder = None
     ) -> PackageInfo:
         """What a package declares about itself on the package index."""
-        from stdlore.packages.declared import describe_package
+        from stdlore.packages.declared import describe_package, package_name
+        from stdlore.project.distributions import installed_distribution
 
-        return describe_package(package, version, readme, None)
+        installed = installed_distribution(self._folder(project), package_name(package))
+        return describe_package(package, version, readme, installed and installed.info)
 
     def complete(self, prefix: str) -> list[str]:
         """Python names that start so, up to their next dot, for a shell to offer."""
@@ -285,7 +287,7 @@ class Library:
 
     def _scope(self, source: str | None, version: str | None, project: Folder) -> Scope:
         source = (source or self._source or "").strip().lower() or None
-        return Scope(self.catalog, source, version or None, self._folder(project))
+        return Scope(self.catalog, source, version or None, self._folder(project), live=self._allow_indexing)
 
     def _folder(self, project: Folder) -> Path | None:
         if not self._local:
