@@ -1,0 +1,1 @@
+"""Added sources: running their crawls, in the foreground or the background, and live pages."""
