@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import unquote, urlsplit, urlunsplit
 
 from pydantic import TypeAdapter
 
@@ -72,7 +72,7 @@ def _records(docsets: Sequence[Docset]) -> Iterator[bytes]:
         yield b"".join(listings)
         for page in snapshot.pages:
             body = page.body.encode()
-            yield _line(bundle.PAGE, (page.slug, page.media, _public(page.url), len(body))) + body
+            yield _line(bundle.PAGE, (page.slug, page.media, _public(page.url, page.slug), len(body))) + body
 
 
 def _line(kind: TypeAdapter[Any], value: object) -> bytes:
@@ -93,12 +93,13 @@ def _about(snapshot: Snapshot, built_at: str, listings: int) -> dict[str, object
     return fields | {"base_url": _public(snapshot.provenance.base_url), "built_at": built_at} | counts
 
 
-def _public(url: str) -> str:
-    """Without credentials, which a query may hold too. A wiki's `title` is the only parameter that names a page."""
+def _public(url: str, slug: str = "") -> str:
+    """Without credentials, which a query may hold too. Only the parameters that name the page stay."""
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https"):
         return ""
-    query = "&".join(pair for pair in parts.query.split("&") if pair.startswith("title="))
+    named = slug.partition("?")[2].split("&")
+    query = "&".join(pair for pair in parts.query.split("&") if pair.startswith("title=") or unquote(pair) in named)
     return urlunsplit((parts.scheme, parts.netloc.rpartition("@")[2], parts.path, query, ""))
 
 

@@ -4,11 +4,11 @@ Nothing in it is a path or a database, so reading one unpacks no file and runs n
 """
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
-from stdlore.model import PYTHON, Media, label_of
+from stdlore.model import PYTHON, label_of
 from stdlore.sources.manual import MAX_PAGE_BYTES
 from stdlore.sources.offers import RELEASE
 
@@ -28,6 +28,8 @@ _UNSEEN = r"\p{Cc}\u{202a}-\u{202e}\u{2066}-\u{2069}"
 _Name = Annotated[str, Field(max_length=2000, pattern=f"^[^{_UNSEEN}]*$")]
 _Url = Annotated[str, Field(max_length=8000, pattern=f"^(?:https?://[^ /@{_UNSEEN}]+(?:/[^{_UNSEEN}]*)?)?$")]
 _Text = Annotated[str, Field(max_length=4000)]
+_Media = Literal["sphinx", "html", "markdown"]
+"""The media whose readers are made for anyone's pages. Installed packages are read again on each machine."""
 
 
 class About(BaseModel):
@@ -61,7 +63,7 @@ COUNT = TypeAdapter(Annotated[int, Field(ge=1, le=MAX_DOCSETS)])
 ABOUT = TypeAdapter(About)
 LISTING = TypeAdapter(tuple[_Text, _Name, _Name, _Text])
 PAGE = TypeAdapter(
-    tuple[Annotated[_Name, Field(min_length=1)], Media, _Url, Annotated[int, Field(ge=0, le=MAX_PAGE_BYTES)]]
+    tuple[Annotated[_Name, Field(min_length=1)], _Media, _Url, Annotated[int, Field(ge=0, le=MAX_PAGE_BYTES)]]
 )
 """Slug, medium, address, and the number of bytes that follow the line."""
 

@@ -66,7 +66,7 @@ def _options(old: dict[str, Any]) -> list[str]:
 
 def _at(config: dict[str, Any], path: list[str]) -> dict[str, Any]:
     for key in path:
-        config = config.get(key) or {}
+        config = {} if config.get(key) is None else config[key]
         if not isinstance(config, dict):
             raise ValueError(f"{key!r} is not a table of settings")
     return config

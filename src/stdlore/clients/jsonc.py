@@ -29,7 +29,8 @@ def put(text: str, path: Sequence[str], value: object) -> str:
     if not _plain(text).strip():
         text = f"{text.rstrip()}\n{{}}\n".lstrip()
     plain = _plain(text)
-    opening = plain.index("{")
+    if (opening := plain.find("{")) < 0:
+        raise ValueError("a comment is not closed")
     for key in path[:-1]:
         opening = {member.key: member for member in _members(plain, opening)[0]}[key].start
     members, closing = _members(plain, opening)
