@@ -135,7 +135,7 @@ class DocumentBuilder:
         page.start, page.title = 0, page.title or plain_title(title)
         markdown = "".join(self._pieces)
         entries = finish_entries(self._drafts, markdown)
-        names = tuple(Name(_clean(text), _clean(role), _clean(anchor)) for text, role, anchor in self.names)
+        names = tuple(name if "".join(name).isprintable() else Name(*map(printable, name)) for name in self.names)
         return Document(markdown, entries, self._anchors, names, tuple(links), tuple(map(printable, categories)))
 
     def _define(self, kind: str, title: str, anchor: str, signatures: Sequence[str], level: int) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from stdlore.readers.generators import MARKDOWN, PLAIN, Generator
-from stdlore.readers.parsing import HEADINGS, text_of
+from stdlore.readers.parsing import HEADINGS, classes_of, text_of
 
 _SILENT = "script, style, template, noscript, svg, iframe, select, textarea, dialog, title"
 _NAVIGATION = """nav:not(.contents), [role=navigation], [role=search], footer:not(blockquote *, figure *), .sr-only,
@@ -63,14 +63,18 @@ def _own_words(node: LexborNode) -> int:
 def _drop_furniture(content: LexborNode, selector: str) -> None:
     """A class such as `sidebar` may also mark a wrapper around the whole page, or a section about sidebars."""
     for node in content.css(selector):
-        heading = node.tag in HEADINGS.split(", ") and "sr-only" not in (node.attrs.get("class") or "")
+        heading = node.tag in HEADINGS.split(", ") and "sr-only" not in classes_of(node)
         if node.mem_id != content.mem_id and not heading and not _is_substantial(node):
             node.decompose(recursive=False)
 
 
 def _is_substantial(node: LexborNode) -> bool:
-    wrapper = node.css_first("pre") or (node.css_first("h1") and _own_words(node) > 300)
-    return bool(wrapper) and "prompt" not in (node.attrs.get("class") or "")
+    if node.css_first("pre") is not None:
+        return "prompt" not in classes_of(node)  # A notebook sets its cell numbers as code.
+    heading = node.css_first(HEADINGS)
+    if heading is None or _is_menu(node):
+        return False
+    return text_of(heading).rstrip("¶#").lower() == node.id or (heading.tag == "h1" and _own_words(node) > 300)
 
 
 def _drop_unmarked_navigation(content: LexborNode) -> None:

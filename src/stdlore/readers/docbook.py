@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
-from stdlore.readers import blocks, definitions, sphinx, tables
+from stdlore.readers import definitions, sphinx, tables
 from stdlore.readers.builder import plain_title
 from stdlore.readers.parsing import HEADINGS, attribute, classes_of, text_of
 from stdlore.readers.walker import BlockReader, Walker
@@ -48,6 +48,13 @@ def _synopsis(walker: Walker, node: LexborNode, classes: list[str]) -> None:
     walker.flush_lead()
     walker.inline.anchors_within(node)
     walker.builder.code(text_of(node), "text")
+
+
+def _contents(walker: Walker, node: LexborNode, classes: list[str]) -> None:
+    """The pages directly below this one, which are all that a part or a chapter's first page may hold."""
+    listing = node.css_first("dl")
+    entries = [child for child in listing.iter() if child.tag == "dt"] if listing is not None else []
+    walker.builder.block("\n".join(f"- {walker.inline.inside(entry)}" for entry in entries), "frame")
 
 
 def _variables(walker: Walker, node: LexborNode, classes: list[str]) -> None:
@@ -117,5 +124,5 @@ TAGS: dict[str, BlockReader] = {"dl": _variables, "table": _table}
 CLASSES: dict[str, BlockReader] = {
     "refnamediv": _reference_name,
     "cmdsynopsis": _synopsis,
-    "toc": blocks.frame,
+    "toc": _contents,
 }

@@ -52,7 +52,7 @@ def finish_entries(drafts: list[Draft], markdown: str) -> tuple[Entry, ...]:
 def _freeze(draft: Draft, markdown: str) -> Entry:
     paragraphs = (block.text for block in draft.blocks if block.role == "prose")
     prose = next(paragraphs, "")
-    if prose.startswith("Default: ") and ". " not in prose:  # A setting's default may come before what it does.
+    if prose.startswith("Default:") and ". " not in prose:  # A setting's default may come before what it does.
         prose = next(paragraphs, prose)
     summary = draft.summary or first_sentence(without_links(prose[:2000]).replace("\n", " "))
     head = (draft.kind, draft.anchor, draft.title, draft.parent, draft.start, draft.end, draft.signatures)
@@ -91,7 +91,7 @@ def _apart(before: Block, after: Block) -> bool:
 
 
 def _passage(run: list[Block]) -> Passage:
-    texts = [block.text if block.role == "code" else without_links(block.text) for block in run]
+    texts = [text if role == "code" or "](" not in text else without_links(text) for _, _, text, role in run]
     return Passage(run[0].start, run[-1].end, "\n".join(texts))
 
 

@@ -95,7 +95,7 @@ DOCUSAURUS = Generator(
     marks="#__docusaurus",
     content=(".theme-doc-markdown", *_MAIN),
     clutter=""".hash-link, [class*=codeLineNumber], .theme-doc-toc-mobile, [class*=tableOfContents],
-        .theme-edit-this-page""",
+        .theme-edit-this-page, .blog-post-page article > header > div""",
     recast={
         ".theme-admonition": "admonition",
         "[class*=admonitionHeading], .admonition-heading": "admonition-title",
@@ -109,7 +109,7 @@ DOCBOOK = Generator(
     marks="div.navheader, div.titlepage",
     content=("#docContent", "#content:has(.titlepage)"),
     clutter="""div.navheader, div.navfooter, a.indexterm, a.id_link,
-        :is(.sect1, .sect2, .sect3, .section, .refentry) > div.toc""",
+        :is(.sect1, .sect2, .sect3, .section, .refentry) > div.toc, div.toc > p""",
     recast={
         "div:is(.note, .tip, .warning, .caution, .important)": "admonition",
         ".admonition > h3.title": "admonition-title",

@@ -25,7 +25,7 @@ _TYPOGRAPHY = {
     "\u200b": "",
     "\ufeff": "",
 }.items()
-_SPACE = re.compile(r"[^\S\xa0]+")
+_ODD_SPACE = re.compile(r"[^\S \xa0]")
 _PERMALINKS = frozenset({"¶", "#", "§", "🔗", "↩", "↩\ufe0e", "↑", "\uf0c1"})
 # Links that Sphinx and CPython repeat on hundreds of entries, and references that name their own target.
 _BOILERPLATE = frozenset({"Availability", "auditing event", "Stable ABI", "Limited API", "Unstable API"})
@@ -40,7 +40,7 @@ class Inline:
         self._on_anchor = on_anchor
 
     def inside(self, node: LexborNode) -> str:
-        return self.line(node.iter(True))
+        return _one_line(self._join(node.iter(True))).replace("\xa0", " ")
 
     def line(self, nodes: Iterable[LexborNode]) -> str:
         return _one_line(self._join(nodes)).replace("\xa0", " ")
@@ -69,15 +69,15 @@ class Inline:
 
     def _element(self, node: LexborNode) -> str:
         tag = node.tag
-        if tag in SILENT_TAGS:
-            return ""
         if anchor := node.id:
             self._on_anchor(anchor)
+        if tag == "a":
+            return self._link(node)
         if tag in _CODE_TAGS:
             code = node.text()
             return code_span(code.strip() or " ") if code else ""
-        if tag == "a":
-            return self._link(node)
+        if tag in SILENT_TAGS:
+            return ""
         if tag in _MARKS:
             return _emphasise(self._join(node.iter(True)), _MARKS[tag])
         if tag == "span":
@@ -113,7 +113,8 @@ class Inline:
             return ""
         if "footnote-ref" in classes:
             return f"[{label.strip('[]')}]"
-        return text.replace(label, self._linked(_one_line(label), href), 1)
+        linked = self._linked(label if label.isprintable() else _one_line(label), href)
+        return text if linked is label else text.replace(label, linked, 1)
 
     def _linked(self, label: str, href: str) -> str:
         target, url = self._links.follow(href, label)
@@ -146,7 +147,11 @@ def _joins_keys(mark: LexborNode) -> bool:
 def _one_line(text: str) -> str:
     """No-break spaces stay: they are left only in code, where Sphinx writes them for spaces that count."""
     text = text.replace("\n", " ").strip()
-    return text if "  " not in text and text.isprintable() else _SPACE.sub(" ", text)
+    if not text.isprintable():
+        text = _ODD_SPACE.sub(" ", text)
+    while "  " in text:
+        text = text.replace("  ", " ")
+    return text
 
 
 def _straighten(text: str) -> str:

@@ -66,18 +66,18 @@ def _front_matter(text: str) -> tuple[str, str]:
 @functools.cache
 def _parser(mdx: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING, "alerts": True}).enable(["table", "strikethrough"])
-    parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True).use(deflist_plugin)
+    parser.use(footnote_plugin, inline=False, move_to_end=False).use(deflist_plugin)
+    parser.disable("footnote_ref")  # It is quadratic in an unclosed `[^`, and a mark reads well as it is written.
     markdown_blocks.add_rules(parser)
     parser.core.ruler.after("block", "before_inline", _before_inline)
     parser.core.ruler.after("inline", "after_inline", functools.partial(_after_inline, mdx=mdx))
-    parser.add_render_rule("footnote_ref", lambda _, tokens, at, *__: f"[{escape(tokens[at].meta['label'])}]")
     parser.add_render_rule("footnote_reference_open", _open_footnote)
     parser.add_render_rule("footnote_reference_close", lambda *_: "</aside>")
     return parser.disable("code") if mdx else parser  # In MDX, indented text is not code.
 
 
 def _open_footnote(renderer: object, tokens: list[Token], at: int, *_: object) -> str:
-    return f'<aside class="footnote"><span class="label">[{escape(tokens[at].meta["label"])}]</span>'
+    return f'<aside class="footnote"><span class="label">[^{escape(tokens[at].meta["label"])}]</span>'
 
 
 def _before_inline(state: StateCore) -> None:

@@ -6,6 +6,11 @@ from html import escape
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, fence
 
+from stdlore.errors import SourceError
+from stdlore.readers.parsing import LEAVE_OUT
+
+MAX_BLOCKS = 150_000
+
 _KINDS = "note|tip|info|warning|caution|danger|important|hint|attention|error|seealso|success|details|admonition"
 _INDENTED = re.compile(r"""(!!!|\?\?\?\+?|===[!+]{0,2}) *([\w-]+)?[\w -]*?(?:"(.*)")?$|!!! *([\w-]+) +(.+)$""")
 _COLONS = re.compile(rf"(?::{{3,}}|///+) ?(?:\{{([\w-]+)\}}|({_KINDS}|tab|code-group)\b)(?: ?\|)?(.*)", re.IGNORECASE)
@@ -34,6 +39,8 @@ def add_rules(parser: MarkdownIt) -> None:
 
 def _line(state: StateBlock, line: int) -> str:
     """Empty for indented code, and for a line too long to be a marker."""
+    if len(state.tokens) > 3 * MAX_BLOCKS:  # A table's short rows are filled out, so a small page can make millions.
+        raise SourceError(f"The Markdown page has more than {MAX_BLOCKS:,} blocks and table cells.", LEAVE_OUT)
     start, end = state.bMarks[line] + state.tShift[line], state.eMarks[line]
     return "" if end - start > _MAX_LINE_CHARS or state.is_code_block(line) else state.src[start:end].rstrip()
 

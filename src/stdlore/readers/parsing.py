@@ -49,7 +49,7 @@ def too_deep() -> SourceError:
 
 
 def attribute(node: LexborNode | None, name: str) -> str:
-    return (node.attrs.get(name) or "").strip() if node is not None and node.is_element_node else ""
+    return (node.attributes.get(name) or "").strip() if node is not None else ""
 
 
 def classes_of(node: LexborNode | None) -> list[str]:
@@ -64,7 +64,7 @@ def _check_nesting(html: str) -> None:
     """The parser searches its open elements at each tag, and copies unclosed formatting into each paragraph."""
     stack: list[str] = []
     opened: Counter[str] = Counter()
-    unclosed, copies = 0, -1_000_000
+    unclosed, copies = 0, -200_000
     for tag in _TAG.finditer(html):
         _, closes, name, attributes = tag.groups("")
         if len(attributes) > MAX_ATTRIBUTES:
@@ -74,20 +74,24 @@ def _check_nesting(html: str) -> None:
             unclosed = max(0, unclosed - 1) if closes else unclosed + 1
         elif name in {"td", "th"}:  # A cell's formatting ends with it.
             unclosed = 0
-        copies += unclosed - 4
+        copies += unclosed - 4 if name in BLOCK_TAGS and not closes else 0
         if not name or name in _NEVER_NESTED:
             pass
         elif closes:
             _close(name, stack, opened)
         elif name in BLOCK_TAGS or not attributes.endswith("/"):
-            while name in _ENDS and stack and stack[-1] in _ENDS[name]:
-                opened[stack.pop()] -= 1
+            while name in _ENDS and (block := _innermost_block(stack)) in _ENDS[name]:
+                _close(block, stack, opened)
             stack.append(name)
             opened[name] += 1
         if len(stack) > MAX_DEPTH:
             raise too_deep()
         if copies > 0:
             raise SourceError("The page leaves too many formatting elements unclosed.", LEAVE_OUT)
+
+
+def _innermost_block(stack: list[str]) -> str:
+    return next((name for name in reversed(stack) if name in BLOCK_TAGS), "")
 
 
 def _close(name: str, stack: list[str], opened: Counter[str]) -> None:

@@ -23,14 +23,19 @@ def repair(tree: LexborHTMLParser, content: LexborNode, generator: Generator) ->
 
 
 def wrappers(content: LexborNode) -> set[int]:
-    """The elements around a block. Any of them that is inline, such as a link or a component, is read as a block."""
+    """The elements around a block. An inline one is read as a block, unless it is a card that links to a page."""
     found = {content.mem_id}
+    cards = {link.mem_id for link in content.css("a[href]:has(h2, h3, h4, p):not(:has(pre))") if _is_short(link)}
     for block in content.css(f"p, pre, table, ul, ol, dl, .rubric, {HEADINGS}"):
         node = block.parent
         while node is not None and node.mem_id not in found and block.mem_id != content.mem_id:
             found.add(node.mem_id)
             node = node.parent
-    return found | {title.mem_id for title in content.css("span.rubric")}
+    return (found - cards) | {title.mem_id for title in content.css("span.rubric")}
+
+
+def _is_short(node: LexborNode) -> bool:
+    return len(text_of(node)) < 300
 
 
 def _plain_code(content: LexborNode) -> None:

@@ -42,7 +42,13 @@ def is_signature(term: LexborNode) -> bool:
 
 def signature(text: str) -> str:
     """One line, also from a signature that was set with one parameter a line."""
-    first, *others = [line for line in map(str.strip, text.split("\n")) if line] or [""]
+    text = text.strip()
+    text = " ".join((_joined(text) if "\n" in text else text).split())
+    return text.rstrip("¶#\uf0c1 ").removesuffix("[source]").rstrip().replace(" → ", " -> ")
+
+
+def _joined(text: str) -> str:
+    first, *others = filter(None, map(str.strip, text.split("\n")))
     lines = [first]
     for line in others:
         if line[0] in ")]":
@@ -50,8 +56,7 @@ def signature(text: str) -> str:
         elif not lines[-1].endswith(("(", "[")):
             lines.append(" ")
         lines.append(line)
-    text = " ".join("".join(lines).split()).rstrip("¶#\uf0c1 ").removesuffix("[source]").rstrip()
-    return text.replace(" → ", " -> ")
+    return "".join(lines)
 
 
 def object_name(domain: str, kind: str, term: LexborNode, text: str) -> Name:

@@ -176,13 +176,16 @@ def _grid(table: LexborNode) -> list[Row]:
     """One item a column. A cell that spans rows is repeated in each; one that spans columns leaves blanks."""
     grid: list[Row] = []
     carried: dict[int, tuple[LexborNode | None, int]] = {}
+    spare = MAX_SPAN**2  # Spans are honoured only while they keep the grid in proportion to its source.
     for row in rows_of(table):
         line: Row = []
         for cell in (child for child in row.iter() if child.tag in {"td", "th"}):
             _carry(line, carried)
-            for shown in [cell] + [None] * (_span(cell, "colspan") - 1):
-                if (below := _span(cell, "rowspan") - 1) > 0:
-                    carried[len(line)] = (shown, below)
+            width, height = _spans(cell) if spare > 0 else (1, 1)
+            spare += 10 - width * height
+            for shown in [cell] + [None] * (width - 1):
+                if height > 1:
+                    carried[len(line)] = (shown, height - 1)
                 line.append(shown)
         _carry(line, carried)
         if line:
@@ -198,6 +201,10 @@ def _carry(line: Row, carried: dict[int, tuple[LexborNode | None, int]]) -> None
         line.append(cell)
 
 
-def _span(cell: LexborNode, attribute: str) -> int:
-    written = cell.attributes.get(attribute) or ""
+def _spans(cell: LexborNode) -> tuple[int, int]:
+    attributes = cell.attributes
+    return (_span(attributes.get("colspan") or ""), _span(attributes.get("rowspan") or "")) if attributes else (1, 1)
+
+
+def _span(written: str) -> int:
     return min(max(int(written), 1), MAX_SPAN) if written.isdecimal() and len(written) < 6 else 1
