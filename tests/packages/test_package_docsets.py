@@ -90,6 +90,19 @@ def test_two_projects_keep_their_own_versions_which_can_be_compared(make_project
         old.read("acme.Client.get", version="5")
 
 
+def test_a_name_that_still_imports_is_not_reported_as_removed(make_project):
+    old, new = make_project("old"), make_project("new")
+    own = "class Client:\n def get(self): ...\ndef helper(): ...\ndef gone(): ...\ndef shared(): ..."
+    old.install({"acme/__init__.py": "", "acme/net.py": own}).read("acme")
+    moved = "__all__ = ['Client', 'shared']\nfrom basis import shared\n" + own.partition("def gone")[0]
+    new.install({"acme/__init__.py": "from .net import Client", "acme/net.py": moved}, version="2.0")
+    new.install({"basis.py": "def shared(): ..."}, "basis")
+    changes = [
+        new.library.compare_versions(f"acme.net.{name}").change for name in ("Client.get", "helper", "shared", "gone")
+    ]
+    assert [change == "removed" for change in changes] == [False, False, False, True]
+
+
 def test_two_copies_of_one_version_do_not_share_answers(make_project):
     projects = [make_project(name).install({"acme.py": f"def {name}(): 'Shared word.'"}) for name in ("one", "two")]
     assert [project.titles("shared", source="acme") for project in projects * 2] == [["acme.one"], ["acme.two"]] * 2

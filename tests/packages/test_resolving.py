@@ -124,6 +124,14 @@ def test_an_implementation_heads_its_overloads(project):
     assert text == "### `acme.f(a)`\n\nDo it.\n\n**Overloads:**\n\n- `f(a: int)`\n- `f(a: str)`"
 
 
+def test_the_last_of_many_overloads_heads_a_stub_and_a_callable_value_shows_its_call(project):
+    overloads = "".join(f"@overload\ndef f(a: {kind}): ...\n" for kind in ("None", "int", "str", "object"))
+    project.install({"acme.pyi": f"{overloads}class Op:\n def __call__(self, x): ...\nadd: Final[Op]"})
+    assert project.signature("acme.f") == "acme.f(a: object)"
+    assert "- `f(a: None)`" in project.text("acme.f")
+    assert "- `add(x)`" in project.text("acme.add")
+
+
 def test_a_stubs_distribution_describes_another(project):
     project.install({"acme/__init__.abi3.so": b"\0"})
     project.install({"acme-stubs/__init__.pyi": "def f(x: int) -> None: ..."}, "types_acme", "9")
@@ -246,4 +254,7 @@ def test_numpy_docstrings_are_taken_from_where_it_keeps_them(project):
         "numpy/__init__.pyi": "def zeros(shape): ...",
         "numpy/_core/_add_newdocs.py": docs,
     }
-    assert project.install(files, "numpy").text("numpy.zeros") == "### `numpy.zeros(shape)`\n\nMake an empty array."
+    assert (
+        project.install(files, "numpy").text("numpy.zeros")
+        == "### `numpy.zeros(shape, dtype=None)`\n\nMake an empty array."
+    )

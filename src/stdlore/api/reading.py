@@ -52,7 +52,7 @@ def absence(scope: Scope, docset: Docset, reference: str) -> str | None:
     holders = [(other, target) for other in others if (target := _quietly(other, reference))]
     name = next((target.name for _, target in holders if target.name), None) or clean_name(reference)
     versions = ", ".join(other.version for other, _ in holders)
-    elsewhere = holders and f"It is documented in {versions}; ask for that version to read it."
+    elsewhere = versions and f"It is documented in {versions}; ask for that version to read it."
     return sentences(history_line(scope, docset, name), elsewhere or None)
 
 

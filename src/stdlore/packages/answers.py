@@ -54,7 +54,7 @@ def _answer(resolver: Resolver, package: Package, name: str, as_outline: bool) -
         return Standard(subject.name.removeprefix("builtins."))
     described = describe(resolver, subject, name)
     document, has_members = document_of([described]), subject.kind in {"module", "class"}
-    members = has_members and (outline if as_outline else member_names)(resolver, subject, name)
+    members = (outline if as_outline else member_names)(resolver, subject, name) if has_members else ""
     text = members if members and as_outline else "\n\n".join(filter(None, [document.markdown, members]))
     note = sentences(*_origin(resolver, package, subject, name), _gap(subject, bool(described.docstring)))
     slug = name if has_members else name.rpartition(".")[0]

@@ -122,12 +122,14 @@ def _snapshot(package: Package, fingerprint: str) -> Snapshot:
 
 def _current(folder: Path, package: Package) -> Docset | None:
     sound = (docset for docset in _catalog(folder).docsets() if not docset.damage)
-    return next((docset for docset in sound if docset.provenance.details["fingerprint"] == _fingerprint(package)), None)
+    return next(
+        (docset for docset in sound if docset.provenance.details.get("fingerprint") == _fingerprint(package)), None
+    )
 
 
 def _is_release(docset: Docset) -> bool:
     """Another project's working copy does not speak for the version number that it carries."""
-    return not docset.damage and not docset.provenance.details["editable"]
+    return not docset.damage and not docset.provenance.details.get("editable")
 
 
 def _fingerprint(package: Package) -> str:

@@ -98,5 +98,5 @@ def _member_list(symbol: Symbol, version: str, as_outline: bool) -> str:
 def _miss(name: str, version: str, status: str | None) -> NotFoundError:
     missing = f"typeshed's stubs for Python {version} have no {code_span(shorten(name, 120))}."
     near = [] if status else search_names(name.rpartition(".")[2], version, 5)
-    hint = near and f"Did you mean {', '.join(map(code_span, near))}?"
-    return NotFoundError(status or missing, hint or "")
+    hint = f"Did you mean {', '.join(map(code_span, near))}?" if near else ""
+    return NotFoundError(status or missing, hint)

@@ -36,7 +36,7 @@ def installed_distribution(folder: Path | None, name: str) -> Distribution | Non
 def named(finder: Finder, name: str) -> Distribution | None:
     if info := next((info for info in _infos(finder) if _name_of(info) == normalised(name)), None):
         return _read(finder, info)
-    spelt = (module.name for module in finder.children("") if module.name.lower() == name.lower())
+    spelt = (stem for stem in finder.stems("") if stem.lower() == name.lower())
     module = finder.find(name) or finder.find(next(spelt, ""))
     return owner(finder, module.name) if module and module.file else None
 

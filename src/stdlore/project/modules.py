@@ -30,6 +30,7 @@ class Finder:
         self.files = Files()
         self.roots: list[Root] = search_path(site_folders, self.files)
         self._found: dict[str, ModuleFiles | None] = {}
+        self._binaries: dict[Path, dict[str, Path]] = {}
 
     def find(self, name: str) -> ModuleFiles | None:
         if name not in self._found:
@@ -38,11 +39,14 @@ class Finder:
 
     def children(self, name: str) -> list[ModuleFiles]:
         """A package's submodules, or with an empty name the top-level modules."""
+        return [module for stem in self.stems(name) if (module := self.find(f"{name}.{stem}".lstrip(".")))]
+
+    def stems(self, name: str) -> list[str]:
+        """What the children of a package may be called."""
         prefix = f"{name}." if name else ""
         entries = {entry for folder in self._folders(name) for entry in self.files.listing(folder)}
         entries |= {root.module.removeprefix(prefix) for root in self.roots if root.module.startswith(prefix)}
-        stems = {entry.partition(".")[0] for entry in entries} - {"__init__", "__pycache__"}
-        return [module for stem in sorted(stems) if (module := self.find(prefix + stem))]
+        return sorted({entry.partition(".")[0] for entry in entries} - {"", "__init__", "__pycache__", "node_modules"})
 
     def holds_code(self, module: ModuleFiles) -> bool:
         """Any folder passes for a namespace package, but most are data."""
@@ -74,8 +78,10 @@ class Finder:
     def _named(self, name: str, folder: Path, stem: str) -> ModuleFiles:
         entries = self.files.listing(folder)
         source, stub = (folder / file if file in entries else None for file in (f"{stem}.py", f"{stem}.pyi"))
-        binaries = (entry for entry in entries if entry.endswith(_COMPILED) and entry.partition(".")[0] == stem)
-        return ModuleFiles(name, source, stub, None if source else next((folder / file for file in binaries), None))
+        if folder not in self._binaries:
+            compiled = (entry for entry in entries if entry.endswith(_COMPILED))
+            self._binaries[folder] = {entry.partition(".")[0]: folder / entry for entry in compiled}
+        return ModuleFiles(name, source, stub, None if source else self._binaries[folder].get(stem))
 
     def _merged(self, found: list[ModuleFiles]) -> ModuleFiles:
         """The first real module hides the others, except for stubs and for the parts of a namespace."""

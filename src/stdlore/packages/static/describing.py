@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from stdlore.packages.static.attached import attached_docstring
+from stdlore.packages.static.attached import attached_to
 from stdlore.packages.static.bindings import Binding
 from stdlore.packages.static.objects import Object
 from stdlore.packages.static.resolver import Resolver
@@ -12,6 +12,7 @@ from stdlore.readers.python.description import Description
 _RECORD_DECORATORS = {"dataclass", "define", "frozen", "mutable"}
 _PREFIXES = ("async", "classmethod", "staticmethod")
 _HEAD_OVERLOADS = 3
+_TEXT_SIGNATURE = re.compile(r"\A\w+\(.{0,2000}?\)\n--\n", re.DOTALL)  # Python itself takes this out of a C docstring.
 
 
 def describe(resolver: Resolver, subject: Object, name: str) -> Description:
@@ -30,7 +31,7 @@ def kind_of(subject: Object) -> str:
 
 
 def docstring_of(resolver: Resolver, subject: Object) -> str:
-    own = subject.binding.docstring or attached_docstring(resolver.finder, subject)
+    own = _TEXT_SIGNATURE.sub("", subject.binding.docstring) or attached_to(resolver.finder, subject).docstring
     if subject.kind == "class":
         # Many classes describe their parameters in the constructor's docstring.
         made = [found.binding.docstring for name in ("__init__", "__new__") for found in subject.bound(name)[:1]]
@@ -52,10 +53,25 @@ def _signatures(resolver: Resolver, subject: Object, name: str) -> tuple[list[st
     elif subject.kind == "function":
         head, tails = " ".join([*(word for word in _PREFIXES if word in binding.flags), name]), binding
     else:
-        return [] if subject.kind == "module" else [_declaration(binding, name)], []
+        return (
+            ([], []) if subject.kind == "module" else ([_declaration(binding, name)], _calls(resolver, subject, short))
+        )
     overloads = list(dict.fromkeys(tails.overloads))
-    first = overloads[:_HEAD_OVERLOADS] if overloads and "overload" in tails.flags else [tails.signature]
-    return [head + tail for tail in first], [short + tail for tail in overloads if tail not in first]
+    # Without an implementation, the last of many overloads is by custom the most general.
+    is_whole = "overload" in tails.flags and 0 < len(overloads) <= _HEAD_OVERLOADS
+    own = attached_to(resolver.finder, subject).signature
+    first = [own] if own else overloads if is_whole else [tails.signature]
+    return [head + tail for tail in first], [] if first == overloads else [short + tail for tail in overloads]
+
+
+def _calls(resolver: Resolver, value: Object, short: str) -> list[str]:
+    """How to call a module's value whose class has `__call__`, as NumPy's ufuncs are."""
+    classes = resolver.classes_named(value) if value.parent and value.parent.kind == "module" else []
+    methods = (
+        found for cls in classes if cls for base in resolver.mro(cls) for found in base.binding.bound("__call__")
+    )
+    call = next((method for method in methods if method.kind == "function"), None)
+    return [short + tail for tail in call.overloads or [call.signature]] if call else []
 
 
 def _declaration(binding: Binding, name: str) -> str:

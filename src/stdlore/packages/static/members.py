@@ -14,6 +14,12 @@ def module_names(resolver: Resolver, module: Object) -> list[str]:
     return list(dict.fromkeys(_module_names(resolver, module, set())))
 
 
+def defined_names(module: Object) -> list[str]:
+    """The public functions and classes that a module itself defines, whether or not `__all__` lists them."""
+    first = {name: found[0] for name in module.binding.scope if _is_public(name) and (found := module.bound(name))}
+    return [name for name, found in first.items() if found.kind in {"function", "class"} and _is_offered(module, name)]
+
+
 def submodules(resolver: Resolver, module: str) -> list[str]:
     """The full names of the public ones."""
     children = {child.name.rpartition(".")[2]: child for child in resolver.finder.children(module)}

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 
 from stdlore.model import Page
-from stdlore.packages.static.describing import describe
-from stdlore.packages.static.members import class_names, module_names, submodules
+from stdlore.packages.static.describing import describe, kind_of
+from stdlore.packages.static.members import class_names, defined_names, module_names, submodules
 from stdlore.packages.static.objects import Object
 from stdlore.packages.static.resolver import Resolver
 from stdlore.project.distributions import Distribution
-from stdlore.readers.python.description import to_body
+from stdlore.readers.python.description import Description, to_body
 
 MAX_MODULES = 20_000
 _DEEPEST_MODULE = 12
+_MOST_PATHS = 8
 
 
 class Survey:
-    """What other distributions define is left out, so the pages depend on this one alone."""
+    """What other distributions define is only named, so that none of their text can go stale here."""
 
     def __init__(self, resolver: Resolver, distribution: Distribution) -> None:
         self._resolver, self._distribution = resolver, distribution
@@ -30,11 +31,16 @@ class Survey:
 
     def pages(self) -> Iterator[Page]:
         for owner, members in self._pages.items():
-            named = ((subject, *self._names[subject]) for subject in (owner, *members))
-            described = [
-                describe(self._resolver, subject, name)._replace(aliases=rest) for subject, name, *rest in named
-            ]
-            yield Page(described[0].name, "python", to_body(described))
+            yield Page(self._names[owner][0], "python", to_body([*map(self._describe, (owner, *members))]))
+
+    def _describe(self, subject: Object) -> Description:
+        name, *aliases = dict.fromkeys(self._names[subject])
+        if self._distribution.holds(subject.name):
+            return describe(self._resolver, subject, name)._replace(aliases=aliases)
+        kind = "data" if subject.kind == "stdlib" else kind_of(subject)
+        return Description(
+            name, kind, docstring=f"It is ``{subject.name}``, from outside this package.", aliases=aliases
+        )
 
     def _modules(self) -> Iterator[Object]:
         """Breadth first, so that the first name of an object is its shortest."""
@@ -48,7 +54,7 @@ class Survey:
         if self._resolver.find(module.name) != module:  # A function has taken its name, as in `from .run import run`.
             return
         self._names[module], self._pages[module] = [module.name], []
-        self._add_members(module, module_names(self._resolver, module))
+        self._add_members(module, [*dict.fromkeys([*module_names(self._resolver, module), *defined_names(module)])])
 
     def _add_classes(self) -> None:
         """Bases come before their subclasses, so that an inherited member is described with the base."""
@@ -60,12 +66,14 @@ class Survey:
             done.update(waiting)
 
     def _add_members(self, owner: Object, names: list[str]) -> None:
+        """Under each of the owner's names, or a comparison would take a class's move for its members' removal."""
         for name in names:
             member = self._resolver.member(owner, name)
-            if member is None or member.kind in {"module", "stdlib"} or not self._distribution.holds(member.name):
+            if member is None or member.kind == "module":
                 continue
-            if member not in self._names and member.kind == "class":
+            if member not in self._names and member.kind == "class" and self._distribution.holds(member.name):
                 self._pages[member] = []
             elif member not in self._names:
                 self._pages[owner].append(member)
-            self._names.setdefault(member, []).append(f"{self._names[owner][0]}.{name}")
+            paths = [f"{path}.{name}" for path in self._names[owner][:_MOST_PATHS]]
+            self._names.setdefault(member, []).extend(paths)

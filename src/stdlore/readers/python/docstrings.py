@@ -1,9 +1,10 @@
 """Writes a docstring as Markdown. Text that fits no convention is kept as it is."""
 
+import functools
 import inspect
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from stdlore.model import Note, NoteKind
 from stdlore.readers.builder import DocumentBuilder, Role
@@ -112,7 +113,7 @@ class _Writer:
             kind, lead = _VERSION_NOTES[name]
             label = f"{lead} {version}"
             self._builder.note(Note(kind, version, "", _joined([argument, *body])))
-        lines = [argument.strip(), *body]
+        lines = [argument.strip().removeprefix("- "), *body]
         self._lead = f"**{label}:**" if any(lines) else f"**{label}.**"
         with self._builder.indented("> ", "> "):
             self.write(lines)
@@ -121,15 +122,16 @@ class _Writer:
         self._title("Parameters" if block.head in ("Args", "Arguments") else inline(block.head))
         is_numpy = block.kind == "heading"
         if SECTIONS.fullmatch(block.head) or (is_numpy and block.head.lower() in _NUMPY_LISTS):
-            self._definitions(block.body, is_numpy)
+            numpy = functools.partial(numpy_item, is_see_also=block.head.lower() == "see also")
+            self._definitions(block.body, numpy if is_numpy else google_item)
         elif block.head.lower().startswith(("example", "usage")):
             self._quote(block.body, "", "aside")
         else:
             self.write(block.body)
 
-    def _definitions(self, lines: Lines, is_numpy: bool) -> None:
+    def _definitions(self, lines: Lines, item_of: Callable[[str, Lines], Item | None]) -> None:
         """Entries that name something become a list, and any prose between them stays prose."""
-        items = ((entry, (numpy_item if is_numpy else google_item)(*entry)) for entry in _entries(lines))
+        items = ((entry, item_of(*entry)) for entry in _entries(lines))
         for is_prose, run in itertools.groupby(items, lambda pair: pair[1] is None):
             entries = list(run)
             if is_prose:

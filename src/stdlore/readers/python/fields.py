@@ -8,7 +8,7 @@ from stdlore.readers.python.inline import inline
 from stdlore.text import code_span
 
 _NAME = r"(?::[\w:]+:)?`[^`]+`|[\\*]*[\w.]+"
-_NAMES = rf"(?:{_NAME})(?:, ?(?:{_NAME}))*"
+_NAMES = rf"(?:{_NAME})(?:, ?(?:{_NAME})){{0,30}}"
 _GOOGLE = re.compile(rf"({_NAMES})(?: ?\((.*?)\))? ?:(?:\s+(.*)|$)")
 _NUMPY = re.compile(rf"({_NAMES}),?(?: ?:(?:\s+(.*)|$))?")
 _TITLES = {
@@ -32,15 +32,14 @@ def google_item(head: str, body: Lines) -> Item | None:
     return match and Item(_term(match[1], match[2]), [match[3] or "", *body])
 
 
-def numpy_item(head: str, body: Lines) -> Item | None:
+def numpy_item(head: str, body: Lines, *, is_see_also: bool) -> Item | None:
     """`name : type` or a bare type, above its text. Under "See Also" the text follows the colon."""
     match = _NUMPY.fullmatch(head)
     if match is None:
         is_type = any(body) and head[:1].strip() and not head.startswith(("..", "-", "*", ">>>"))
         return Item(inline(head), body) if is_type and not head.endswith(":") else None
     rest = match[2] or ""
-    is_text = rest[:1].isupper() and (rest.endswith(".") or (len(rest) > 40 and " or " not in rest))
-    return Item(_term(match[1]), [rest, *body]) if is_text else Item(_term(match[1], rest), body)
+    return Item(_term(match[1]), [rest, *body]) if is_see_also else Item(_term(match[1], rest), body)
 
 
 def field_sections(fields: list[Block]) -> dict[str, list[Item]]:

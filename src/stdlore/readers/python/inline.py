@@ -8,7 +8,7 @@ _MARKUP = re.compile(
     r"``(?P<literal>[^`].{0,400}?)``(?!`)"
     r"|:(?P<role>[a-z][\w:+-]{0,30}):`(?P<target>[^`]+)`"
     r"|`(?P<quoted>[^`]+)`(?P<reference>__?(?!\w))?"
-    r"|\[(?P<label>[^\[\]]{1,200})\]\[[\w.]*\](?![\[(])"
+    r"|\[(?P<label>[^\[\]]{1,200})\](?:\[[\w.]*\](?![\[(])|\((?:\.\.?/|#)[^()\s]*\))"
     r"|\[(?P<citation>[\w#*-]{1,40})\]_(?!\w)"
     r"|(?<![\w*\\])(?P<starred>\*\*?(?:kw)?args|\*\*kw(?:ds)?)\b(?!\*)"
 )
@@ -27,7 +27,7 @@ def _convert(match: re.Match[str]) -> str:
         return _role(match["role"].rpartition(":")[2], match["target"])
     if match["reference"]:
         return _reference(match["quoted"])
-    if match["label"]:  # A cross-reference of mkdocstrings, unless it is an expression such as `a[i][j]`.
+    if match["label"]:  # A link within the package's own site, unless it is an expression such as `a[i][j]`.
         return match[0] if match.string[match.start() - 1 : match.start()].isalnum() else match["label"]
     return f"[{match['citation']}]" if match["citation"] else match[0]
 
