@@ -77,7 +77,7 @@ class Browser:
         return Copy("html", html)
 
     def close(self) -> None:
-        self._run(self._cleanup.aclose())
+        self._run(self._shut_down())
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
@@ -99,6 +99,13 @@ class Browser:
         except Error as error:
             raise SourceError(f"{program} did not start: {error.message[:300]}") from None
         self._cleanup.push_async_callback(self._browser.close)
+
+    async def _shut_down(self) -> None:
+        await self._cleanup.aclose()
+        unfinished = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in unfinished:
+            task.cancel()
+        await asyncio.gather(*unfinished, return_exceptions=True)
 
     async def _render(self, url: str, shell: bytes) -> str:
         from playwright.async_api import Error
