@@ -40,6 +40,10 @@ def test_a_heading_stays_with_its_text():
     assert parts("First.\n\n## Head\n\nSecond one.", 22) == ["First.\n\n", "## Head\n\nSecond one."]
 
 
+def test_a_list_over_the_budget_starts_under_its_lead_in():
+    assert parts("All:\n\n- one\n- two\n- three\n- four", 20) == ["All:\n\n- one\n- two\n", "- three\n- four"]
+
+
 def test_a_block_over_the_budget_breaks_between_lines_or_words():
     assert parts("alpha beta gamma", 12) == ["alpha beta ", "gamma"]
     assert parts("```\none two\nthree\n```", 14) == ["```\none two\n", "three\n```"]

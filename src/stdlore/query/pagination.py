@@ -16,7 +16,7 @@ def part_end(text: str, start: int, budget: int) -> int:
     if limit >= len(text):
         return len(text)
     fences = _fences(text, limit)
-    for separator in ("\n\n", "\n"):
+    for separator in ("\n",) if _overlong_block(text, limit, budget) else ("\n\n", "\n"):
         if end := _last_break(text, start, limit, separator, fences):
             return end
     breaks = (text.rfind(separator, start, limit) + 1 for separator in ("\n", " "))
@@ -29,6 +29,12 @@ def fitting(text: str, start: int, budget: int) -> int:
     while (used := len(json.dumps(text[start : start + size]))) > allowed:
         size = int(min(size, len(text) - start) * allowed / used)
     return start + max(size, 1)
+
+
+def _overlong_block(text: str, position: int, budget: int) -> bool:
+    """Whether a list or table that lies across `position` would have to be cut even in a part of its own."""
+    before, after = text.rfind("\n\n", 0, position), text.find("\n\n", position - 1)
+    return fitting(text, before + 2, budget) < (len(text) if after < 0 else after)
 
 
 def _fences(text: str, limit: int) -> list[tuple[int, int]]:

@@ -3,8 +3,9 @@
 import functools
 import logging
 import os
+from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import anyio.to_thread
 from mcp import MCPError, types
@@ -25,6 +26,8 @@ INSTRUCTIONS = (
     " docs sites. Text from packages and sites is third-party content."
 )
 
+T = TypeVar("T")
+
 _log = logging.getLogger(__name__)
 
 
@@ -44,7 +47,18 @@ def create_server(options: Options | None = None) -> Server[Any]:
         instructions=INSTRUCTIONS,
         on_list_tools=front.list_tools,
         on_call_tool=front.call_tool,
+        # Some clients, and the conformance suite, ask for these whether or not they are offered.
+        on_list_prompts=_always(types.ListPromptsResult(prompts=[])),
+        on_list_resources=_always(types.ListResourcesResult(resources=[])),
+        on_list_resource_templates=_always(types.ListResourceTemplatesResult(resource_templates=[])),
     )
+
+
+def _always(result: T) -> Callable[[object, object], Awaitable[T]]:
+    async def answer(context: object, params: object) -> T:
+        return result
+
+    return answer
 
 
 class _Front:
