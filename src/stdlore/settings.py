@@ -4,6 +4,8 @@ import functools
 import os
 from pathlib import Path
 
+from stdlore import __version__
+
 
 def data_dir() -> Path:
     """The folder for what cannot be made again offline: docsets, crawls, models."""
@@ -18,6 +20,12 @@ def cache_dir() -> Path:
 
 def offline() -> bool:
     return os.environ.get("STDLORE_OFFLINE", "").strip().lower() in {"1", "true", "yes", "on"}
+
+
+@functools.cache
+def program_id() -> str:
+    """Keys what is cached to this installation, since an install from git changes the code but not its version."""
+    return f"{__version__}-{Path(__file__).stat().st_mtime_ns:x}"
 
 
 @functools.cache

@@ -14,6 +14,8 @@ from stdlore.store.cache import ResultCache
 from stdlore.store.catalog import Catalog, Shelved
 
 if TYPE_CHECKING:
+    from stdlore.build import Watcher as Stages
+    from stdlore.results.build import Build
     from stdlore.results.bundles import Export, Import
     from stdlore.results.check import CheckReport
     from stdlore.results.clients import Setup
@@ -179,6 +181,18 @@ class Library:
         from stdlore.api import overview
 
         return overview.status(self.catalog, self._cache)
+
+    def build_index(
+        self,
+        versions: str | None = None,
+        source: str | None = None,
+        force: bool = False,
+        watch: Stages = lambda *_: None,
+    ) -> Build:
+        """Build or update the Python docsets. `source` is git, archive, system or a path."""
+        from stdlore.build import build_index
+
+        return build_index(versions, source, force=force, watch=watch)
 
     def add(
         self,

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
-from stdlore import __version__, settings
+from stdlore import settings
 from stdlore.results import Result
 from stdlore.store.docset import Docset
 
@@ -30,13 +30,11 @@ class ResultCache:
 
     def __init__(self) -> None:
         self.folder = settings.cache_dir() / "results"
-        # An install from git can change the program without changing its version number.
-        self._program = __version__, Path(__file__).stat().st_mtime_ns
         self.counters = Counter(hits=0, misses=0, errors=0)
 
     def fetch(self, kind: type[R], arguments: tuple, docsets: Iterable[Docset], compute: Callable[[], R]) -> R:
         """The stored result for these resolved arguments and these very builds, else `compute()`."""
-        fingerprint = (self._program, kind.__name__, arguments, [docset.build_id for docset in docsets])
+        fingerprint = (settings.program_id(), kind.__name__, arguments, [docset.build_id for docset in docsets])
         key = _digest(ascii(fingerprint).encode())
         slot = self.folder / f"{int.from_bytes(key) % SLOTS:03x}"
         with contextlib.suppress(OSError, ValueError):
