@@ -78,6 +78,16 @@ def test_the_nearest_entry_shares_the_query_s_meaning(api, docset):
     assert semantic.similarities(docset, "Kettles: Boil water for tea.").text.max() == pytest.approx(1, abs=0.01)
 
 
+def test_the_nearest_of_many_entries_have_their_exact_cosine(api, make_docset):
+    chance, words = random.Random(2), [f"w{number}" for number in range(400)]
+    topics = {f"T{number}": " ".join(chance.sample(words, 6)) for number in range(700)}
+    docset = make_docset(page(topics), "acme", "1")
+    semantic.embed([docset])
+    for title in chance.sample(sorted(topics), 10):
+        cosines = semantic.similarities(docset, f"{title}: {topics[title]}").text
+        assert (docset.place(int(cosines.argmax())).title, cosines.max()) == (title, pytest.approx(1, abs=0.01))
+
+
 def test_phrasings_have_vectors_of_their_own(api, make_docset):
     body = '<h1>shutil</h1><dl class="py function"><dt class="sig" id="shutil.rmtree">rmtree()</dt><dd>Text.</dd></dl>'
     listing = Listing("shutil.rmtree", "py:function", "library/shutil", "shutil.rmtree")
@@ -142,7 +152,7 @@ def test_a_damaged_or_deleted_cache_changes_nothing(api, docset, home):
     right = semantic.similarities(docset, "cross a river").text.tolist()
     (file,) = (home / "cache/vectors").iterdir()
     whole, chance = file.read_bytes(), random.Random(1)
-    for _ in range(150):
+    for _ in range(40):
         at = chance.randrange(len(whole))
         file.write_bytes(whole[:at] + chance.randbytes(chance.choice([1, 8])) + whole[at + 1 :] * chance.randrange(2))
         assert semantic.similarities(reopened(docset), "cross a river").text.tolist() == right

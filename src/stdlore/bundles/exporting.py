@@ -84,7 +84,7 @@ def _line(kind: TypeAdapter[Any], value: object) -> bytes:
     return line
 
 
-def _about(snapshot: Snapshot, built_at: str, listings: int) -> dict[str, object]:
+def _about(snapshot: Snapshot, built_at: str, listings: int) -> dict[str, Any]:
     """Location and details stay behind: they hold this machine's paths, and its permissions to fetch."""
     fields = {
         name: getattr(snapshot.provenance, name) for name in ("source", "version", "release", "licence", "partial")

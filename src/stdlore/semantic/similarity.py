@@ -9,11 +9,13 @@ import numpy as np
 from stdlore.errors import StoreError
 from stdlore.semantic.choice import Model
 from stdlore.semantic.encoders import encoder_for
-from stdlore.semantic.table import Table, load_table
+from stdlore.semantic.table import Table, load_table, unit_length
 from stdlore.store.docset import Docset
 from stdlore.store.vectors import VectorStore
 
 QUERY_CHARS = 600
+EXACT = 500
+"""So many of the nearest texts of each kind get their exact cosine. The rest keep the sketch's estimate."""
 LEAST_COVERAGE = 0.8
 """Below this share of texts with a vector, similarity would mostly tell which entries have one."""
 
@@ -49,9 +51,10 @@ def compare(docset: Docset, query: str, model: Model, state: str) -> Similaritie
     if table.vectors.shape[1] != len(vector):
         raise store.damaged("the model now gives vectors of another length")
     note = _gap(docset, table)
-    cosines, split = table.vectors @ vector, table.split
-    own, phrasings = (table.entries[:split], cosines[:split]), (table.entries[split:], cosines[split:])
-    return Similarities(_best(table.size, *own), _best(table.size, *phrasings), note)
+    # einsum, unlike @, starts no BLAS threads, which would spin and take as much processor time again.
+    rough = np.einsum("ji,j->i", table.sketch, np.vecdot(table.basis, vector))
+    own, phrasings = (_best(table, rows, rough, vector) for rows in (slice(table.split), slice(table.split, None)))
+    return Similarities(own, phrasings, note)
 
 
 @functools.lru_cache(maxsize=64)
@@ -59,9 +62,12 @@ def _embedded(model: Model, query: str) -> np.ndarray:
     return encoder_for(model, patient=False).encode([query])[0]
 
 
-def _best(size: int, entries: np.ndarray, cosines: np.ndarray) -> np.ndarray:
-    best = np.zeros(size, np.float32)
-    np.maximum.at(best, entries, cosines)
+def _best(table: Table, rows: slice, rough: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    cosines = rough[rows]
+    nearest = cosines.argpartition(-EXACT)[-EXACT:] if len(cosines) > EXACT else slice(None)
+    cosines[nearest] = np.vecdot(unit_length(table.vectors[rows][nearest]), vector)
+    best = np.zeros(table.size, np.float32)
+    np.maximum.at(best, table.entries[rows], cosines)
     return best
 
 

@@ -13,11 +13,17 @@ from stdlore.semantic.texts import texts_of
 from stdlore.store.docset import Docset
 from stdlore.store.vectors import VectorStore, key_of
 
+SKETCH_DIMENSIONS = 96
+
 
 class Table(NamedTuple):
     """Rows before `split` are the entries' own texts, and the rest are phrasings."""
 
     vectors: np.ndarray
+    basis: np.ndarray
+    """The directions in which the vectors vary most."""
+    sketch: np.ndarray
+    """Each vector along those directions, one column for each. Scanning it reads a quarter as much memory."""
     entries: np.ndarray
     split: int
     missing: int
@@ -30,6 +36,11 @@ def quantised(vectors: np.ndarray) -> np.ndarray:
     return np.rint(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True))).astype(np.int8)
 
 
+def unit_length(vectors: np.ndarray) -> np.ndarray:
+    floats = vectors.astype(np.float32)
+    return floats / np.sqrt(np.maximum(np.vecdot(floats, floats), 1))[:, None]
+
+
 def load_table(docset: Docset, store: VectorStore) -> Table:
     stamp = store.stamp(docset)
     file = settings.cache_dir() / "vectors" / f"{store.folder.name}-{key_of(docset.label).hex()}.npz"
@@ -38,9 +49,7 @@ def load_table(docset: Docset, store: VectorStore) -> Table:
     if table is None:
         table = _gather(docset, store)
         _write(file, identity, table)
-    vectors = table.vectors.astype(np.float32)
-    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
-    return table._replace(vectors=vectors)
+    return table
 
 
 def _gather(docset: Docset, store: VectorStore) -> Table:
@@ -54,7 +63,13 @@ def _gather(docset: Docset, store: VectorStore) -> Table:
     vectors = np.frombuffer(b"".join(vector for _, vector in rows), np.int8).reshape(len(rows), -1)
     entries = np.array([entry for entry, _ in rows], np.int32)
     split, missing = sum(key in found for _, key in own), len(own) + len(phrasings) - len(rows)
-    return Table(vectors, entries, split, missing, max(page.last for page in docset.pages()) + 1)
+    return Table(vectors, *_sketched(vectors), entries, split, missing, max(page.last for page in docset.pages()) + 1)
+
+
+def _sketched(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    units = unit_length(vectors)
+    basis = np.linalg.eigh(units.T @ units).eigenvectors.T[-SKETCH_DIMENSIONS:].copy()
+    return basis, basis @ units.T
 
 
 def _read(file: Path, identity: str) -> Table | None:
@@ -62,7 +77,7 @@ def _read(file: Path, identity: str) -> Table | None:
     try:
         with np.load(io.BytesIO(file.read_bytes())) as saved:
             if saved["identity"] == identity:
-                return Table(saved["vectors"], saved["entries"], *saved["numbers"].tolist())
+                return Table._make(saved[name][()] for name in Table._fields)
     except (OSError, EOFError, KeyError, TypeError, ValueError, RuntimeError, zipfile.BadZipFile):
         pass
     return None
@@ -71,4 +86,4 @@ def _read(file: Path, identity: str) -> Table | None:
 def _write(file: Path, identity: str, table: Table) -> None:
     with contextlib.suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
-        np.savez(file, identity=identity, vectors=table.vectors, entries=table.entries, numbers=table[2:])
+        np.savez(file, identity=identity, **table._asdict())
