@@ -85,6 +85,7 @@ def test_the_three_styles_read_alike(docstring):
         ("Takes *args and **kwargs, as in a[i][j].", "Takes `*args` and `**kwargs`, as in a[i][j]."),
         ("See Also\n--------\nf.g : Does it too.", "**See Also:**\n\n- `f.g`: Does it too."),
         ("See [models](../models.md#a).", "See models."),
+        ("f(1)  # One.\nf(2)", "```text\nf(1)  # One.\nf(2)\n```"),
         ("sep\n  What to split at.", "- `sep`: What to split at."),
         ("===  ===\na    b\n===  ===", "```text\n===  ===\na    b\n===  ===\n```"),
     ],

@@ -18,7 +18,6 @@ from stdlore.packages.static.shelf import PROGRAM
 from stdlore.project import distributions
 from stdlore.project.environment import Environment
 from stdlore.project.files import stamp_of
-from stdlore.project.modules import Finder
 from stdlore.store.catalog import Catalog
 from stdlore.store.docset import Docset
 from stdlore.versions import version_key
@@ -79,7 +78,7 @@ def finish(folder: Path) -> None:
         environment = Environment(Path(prefix), str(python))
     except (OSError, ValueError, TypeError):
         return
-    finder = Finder(environment.site_folders())
+    finder = environment.finder()
     if not _catalog(folder).docsets() and finder.find(str(module)):
         package = Package(environment, distributions.owner(finder, module))
         if _folder(package).name == folder.name:
@@ -111,7 +110,7 @@ def _snapshot(package: Package, fingerprint: str) -> Snapshot:
     from stdlore.packages.static.survey import Survey
 
     environment, distribution = package
-    survey = Survey(Resolver(Finder(environment.site_folders()), environment.version), distribution)
+    survey = Survey(Resolver(environment.finder(), environment.version), distribution)
     if not survey.slugs():
         raise SourceError(f"The installed {package.label} has no Python modules to read.")
     details = {"fingerprint": fingerprint, "editable": "yes" if distribution.is_editable else ""}

@@ -43,7 +43,7 @@ def package_named(folder: Path | None, source: str) -> Package | None:
 
 def installed_names(folder: Path | None) -> list[str]:
     environment = find_environment(folder)
-    return distributions.names(Finder(environment.site_folders())) if environment else []
+    return distributions.names(environment.finder()) if environment else []
 
 
 def explain_absence(folder: Path | None, name: str) -> str | None:
@@ -51,7 +51,7 @@ def explain_absence(folder: Path | None, name: str) -> str | None:
     environment, root = find_environment(folder), name.partition(".")[0]
     if environment is None:
         return None
-    distribution = distributions.named(Finder(environment.site_folders()), root)
+    distribution = distributions.named(environment.finder(), root)
     if distribution and root not in distribution.modules:
         return f"The installed {distribution.name} is imported as {', '.join(distribution.modules[:5])}."
     return f"No module `{root}` is installed in {environment.prefix}." if root.isidentifier() else None
@@ -59,11 +59,10 @@ def explain_absence(folder: Path | None, name: str) -> str | None:
 
 def remembered(environment: Environment, key: Hashable, derive: Callable[[Finder], T]) -> T:
     """`derive` of a fresh look at the environment, kept for as long as the files that it read stay as they are."""
-    folders = environment.site_folders()
-    whole_key = environment, *folders, key
+    whole_key = environment, key
     if (kept := _remembered.get(whole_key)) and kept[0].are_unchanged():
         return kept[1]
-    finder = Finder(folders)
+    finder = environment.finder()
     value = derive(finder)
     if len(_remembered) >= _MOST_REMEMBERED:
         _remembered.clear()

@@ -13,6 +13,7 @@ from pathlib import Path
 from stdlore.packages.static.describing import docstring_of
 from stdlore.packages.static.resolver import Resolver
 from stdlore.project.environment import find_environment
+from stdlore.project.files import Files
 from stdlore.project.modules import Finder
 from stdlore.stubs import Symbol
 
@@ -27,7 +28,7 @@ def find_docstring(name: str, symbol: Symbol, version: str, folder: Path | None)
     environment = find_environment(folder)
     own = environment.standard_library() if environment and environment.version == version else None
     library, python = (own, version) if own else (Path(sysconfig.get_path("stdlib")), RUNNING)
-    resolver = Resolver(Finder([library]), python, standard=())
+    resolver = Resolver(Finder([library], Files()), python, standard=())
     for found in filter(None, map(resolver.find, names)):
         if found.file and (docstring := docstring_of(resolver, found)):
             place = found.file.relative_to(library).as_posix() + (f":{found.line}" if found.line else "")

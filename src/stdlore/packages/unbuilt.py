@@ -33,7 +33,8 @@ def answer(name: str, version: str, folder: Path | None, *, as_outline: bool = F
     docstring, origin = find_docstring(name, symbol, version, folder)
     head = f"class {name}" if symbol.kind == "class" else name
     signature = symbol.signature(version) if symbol.kind != "module" else None
-    document = document_of([Description(name, symbol.kind, [head + (signature or "")], docstring)])
+    kind = "function" if signature and symbol.kind == "data" else symbol.kind
+    document = document_of([Description(name, kind, [head + (signature or "")], docstring)])
     members = _member_list(symbol, version, as_outline)
     text = members if members and as_outline else "\n\n".join(filter(None, [document.markdown, members]))
     sources = f"typeshed's stubs and {origin}" if docstring else "typeshed's stubs"

@@ -30,7 +30,7 @@ class Distribution(NamedTuple):
 def installed_distribution(folder: Path | None, name: str) -> Distribution | None:
     """A distribution in the project's environment, by its own name or by an import name."""
     environment = find_environment(folder)
-    return environment and named(Finder(environment.site_folders()), name)
+    return environment and named(environment.finder(), name)
 
 
 def named(finder: Finder, name: str) -> Distribution | None:

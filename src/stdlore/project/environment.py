@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from stdlore.project.files import Files
 from stdlore.project.interpreter import path_interpreter
+from stdlore.project.modules import Finder
 from stdlore.project.version import environment_version, find_project
 
 
@@ -15,26 +16,27 @@ class Environment(NamedTuple):
     prefix: Path
     version: str
 
-    def site_folders(self) -> list[Path]:
-        """Where packages are installed, in the order that imports search."""
-        config = self._config()
-        own = _site_folders(self.prefix, self.version)
-        if config and config.get("include-system-site-packages", "").lower() != "true":
-            return own
-        shared = [*_user_site_folders(self.version), *_site_folders(self._base(), self.version)]
-        return list(dict.fromkeys([*own, *shared] if config else shared))
+    def finder(self) -> Finder:
+        """A fresh look at the folders that packages are installed in, in the order that imports search them."""
+        files = Files()
+        config = self._config(files)
+        folders = _site_folders(self.prefix, self.version) if config else []
+        if not config or config.get("include-system-site-packages", "").lower() == "true":
+            folders += [*_user_site_folders(self.version), *_site_folders(self._base(config), self.version)]
+        # Each once, although lib64 is often a link to lib.
+        return Finder([*dict.fromkeys(folder.resolve() for folder in folders if files.stamp(folder))], files)
 
     def standard_library(self) -> Path | None:
-        folders = _library_folders(self._base(), self.version)
+        folders = _library_folders(self._base(self._config(Files())), self.version)
         return next((folder for folder in folders if os.path.isfile(folder / "os.py")), None)  # noqa: PTH113
 
-    def _base(self) -> Path:
+    def _base(self, config: dict[str, str]) -> Path:
         """The installation that a virtual environment was made from."""
-        home = Path(self._config().get("home") or self.prefix)
+        home = Path(config.get("home") or self.prefix)
         return home.parent if home.name == "bin" else home
 
-    def _config(self) -> dict[str, str]:
-        return dict(re.findall(r"(?m)^\s*([\w-]+)\s*=[ \t]*(.*?)\s*$", Files().text(self.prefix / "pyvenv.cfg")))
+    def _config(self, files: Files) -> dict[str, str]:
+        return dict(re.findall(r"(?m)^\s*([\w-]+)\s*=[ \t]*(.*?)\s*$", files.text(self.prefix / "pyvenv.cfg")))
 
 
 def find_environment(folder: Path | None) -> Environment | None:
@@ -56,16 +58,11 @@ def _library_folders(prefix: Path, version: str) -> list[Path]:
 
 def _site_folders(prefix: Path, version: str) -> list[Path]:
     debian = [prefix / f"local/lib/python{version}/dist-packages", prefix / "lib/python3/dist-packages"]
-    return _existing([*(folder / "site-packages" for folder in _library_folders(prefix, version)), *debian])
+    return [*(folder / "site-packages" for folder in _library_folders(prefix, version)), *debian]
 
 
 def _user_site_folders(version: str) -> list[Path]:
     base = Path(site.getuserbase())
     windows = base / f"Python{version.replace('.', '')}"
     macos = Path(os.path.expanduser("~/Library/Python")) / version / "lib/python"  # noqa: PTH111
-    return _existing([folder / "site-packages" for folder in (base / f"lib/python{version}", windows, macos)])
-
-
-def _existing(folders: list[Path]) -> list[Path]:
-    """Each once, although lib64 is often a link to lib."""
-    return list(dict.fromkeys(folder.resolve() for folder in folders if os.path.isdir(folder)))  # noqa: PTH112
+    return [folder / "site-packages" for folder in (base / f"lib/python{version}", windows, macos)]

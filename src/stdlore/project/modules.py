@@ -26,8 +26,8 @@ class ModuleFiles(NamedTuple):
 class Finder:
     """One look at an environment. `files` says whether that look still holds."""
 
-    def __init__(self, site_folders: list[Path]) -> None:
-        self.files = Files()
+    def __init__(self, site_folders: list[Path], files: Files) -> None:
+        self.files = files
         self.roots: list[Root] = search_path(site_folders, self.files)
         self._found: dict[str, ModuleFiles | None] = {}
         self._binaries: dict[Path, dict[str, Path]] = {}

@@ -26,6 +26,8 @@ _ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?) +([\w-]+)(.*)")
 _FIELD = re.compile(r":([a-zA-Z][^:`]{0,100}(?::[\w:]+:`[^`]+`[^:`]*)?):(?:\s+(.*)|$)")
 _BULLET = re.compile(r"([-*+•]|\d{1,3}[.)]|#\.) +(\S.*)")
 _TERM = re.compile(r"[\w*.]+|``[^`]+``")
+# A call, an assignment, a comment or columns: lines that would lose their sense if they were joined.
+_LAID_OUT = re.compile(r"^[\w.]+\(.*\)(?: -> .*)?$|^[\w.]+ = \S|  # |[^\s.]   +\S")
 _FOOTNOTE = re.compile(r"\.\. +(\[[^\]]+\].*)")
 
 
@@ -112,7 +114,9 @@ def _paragraph(lines: Lines, at: int) -> tuple[Block, int]:
         return Block("term", lines[at], body), end
     while end < len(lines) and _continues(lines, end):
         end += 1
-    return Block("paragraph", body=lines[at:end]), end
+    run = lines[at:end]
+    is_laid_out = len(run) > 1 and sum(bool(_LAID_OUT.search(line)) for line in run) > 0.7 * len(run)
+    return Block("code", "text", run) if is_laid_out else Block("paragraph", body=run), end
 
 
 def _continues(lines: Lines, at: int) -> bool:
