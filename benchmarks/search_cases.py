@@ -14,7 +14,8 @@ def read_cases(name: str) -> list[dict]:
 
 
 def tuning_cases() -> list[dict]:
-    return read_cases("search")[::2] + read_cases("fresh-tune") + read_cases("stackoverflow-tune")
+    whole = ("fresh-tune", "stackoverflow-tune", "topics-tune")
+    return read_cases("search")[::2] + [case for name in whole for case in read_cases(name)]
 
 
 def held_out_cases() -> dict[str, list[dict]]:

@@ -52,7 +52,7 @@ def _joined(text: str) -> dict[str, list[str]]:
 def _likenesses(term: str, joined: dict[str, list[str]]) -> dict[str, float]:
     known = vocabulary()
     groups = ((known.related, RELATED), (joined, JOINED), (known.same, SAME))
-    return {other: likeness for group, likeness in groups for other in group.get(term, ())} | {term: 1}
+    return {other: likeness for group, likeness in groups for other in group.get(term, ())} | {term: 1.0}
 
 
 def _concept(word: Word, likenesses: dict[str, float], postings: dict[str, Postings], total: int) -> Concept:

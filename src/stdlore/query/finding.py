@@ -8,12 +8,12 @@ from stdlore.query.concepts import concepts_of
 from stdlore.query.guesses import mentioned
 from stdlore.query.meaning import Nearness
 from stdlore.query.ranking import Asked
-from stdlore.query.retrieval import Coverage, Match
+from stdlore.query.retrieval import Match
 from stdlore.query.snippets import passage_text
 from stdlore.query.wording import Wording
 from stdlore.store import matches
 from stdlore.store.docset import Docset, Place
-from stdlore.store.matches import Candidate
+from stdlore.store.postings import holders_of_all
 from stdlore.store.terms import terms
 
 CANDIDATES = 30
@@ -23,8 +23,7 @@ _PHRASE_READS = 300
 
 class Finding(NamedTuple):
     score: float
-    candidate: Candidate
-    coverage: Coverage
+    match: Match
 
 
 def understand(docset: Docset, wording: Wording, possible: Sequence[Place] = ()) -> Asked:
@@ -54,7 +53,7 @@ def gather(docset: Docset, asked: Asked, kind: str, count: int = CANDIDATES) -> 
 
 def rank(asked: Asked, found: list[Match]) -> list[Finding]:
     weights = ranking.weights_of(asked.model, asked.wording.style)
-    findings = (Finding(ranking.score(ranking.signals_of(asked, match), weights), *match) for match in found)
+    findings = (Finding(ranking.score(ranking.signals_of(asked, match), weights), match) for match in found)
     return sorted(findings, key=lambda finding: -finding.score)
 
 
@@ -62,7 +61,7 @@ def rank_by_meaning(docset: Docset, asked: Asked, nearness: Nearness, kind: str,
     entries = nearness.nearest(count if kind == "auto" else 10 * count)
     passages = retrieval.best_of_each(docset, asked.concepts, entries, kind).values()
     found = retrieval.matches_of(docset, asked.concepts, [*passages])
-    findings = (Finding(10 * max(nearness.of(match.candidate.place.id)), *match) for match in found)
+    findings = (Finding(10 * max(nearness.of(match.candidate.place.id)), match) for match in found)
     return sorted(findings, key=lambda finding: -finding.score)
 
 
@@ -73,7 +72,7 @@ def _phrase_holders(docset: Docset, asked: Asked, kind: str, count: int) -> list
     postings = matches.postings_of(docset, wanted)
     if len(postings) < len(wanted):
         return []
-    holders = set.intersection(*(found.passages() for found in postings.values()))
+    holders = holders_of_all(postings.values())
     ordered = [passage for passage in retrieval.best_passages(asked.concepts, effort=4) if passage in holders]
     ordered += sorted(holders.difference(ordered))
     suited = [passage for passage, _ in matches.passage_owners(docset, ordered[: 10 * _PHRASE_READS], kind)]

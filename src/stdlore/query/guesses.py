@@ -15,7 +15,11 @@ from stdlore.text import code_span
 
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 _SPACED = re.compile(r"[\w.]+(?: \w+){1,2}(?:\(\))?")
-_OPTION = re.compile(r"(?:python[\d.]* (?!-m ))?(--?[A-Za-z][\w-]*)(?:[ =]\S+)?")
+_OPTION = re.compile(r"(?:python[\d.]* )?(--?[A-Za-z][\w-]*)(?:[ =]\S+)?")
+_SLICED = re.compile(r"\w+\[.*:.*\]")
+_RUN_MODULE = re.compile(r"python[\d.]* -m ([\w.]+)$")
+_KEYWORDS = {*keyword.kwlist, "match"}
+_CALLABLE = {"py:class", "py:function"}
 _CONTAINERS = {"list": list, "dict": dict, "set": set}
 
 
@@ -29,21 +33,27 @@ class Naming(NamedTuple):
     possible: Sequence[Named] = ()
     """These take their chance in the ranking."""
     note: str | None = None
-    """Set when the leaders are guesses."""
+    """Set when the name does not exist. Any leaders are then guesses."""
 
 
 def naming_of(docset: Docset, query: str) -> Naming:
     if len(query) > 300 or "\n" in query:
         return Naming()
+    if (run := _RUN_MODULE.match(query)) and (module := documented(docset, run[1])):
+        return Naming([module])
     name, found = clean_name(query), resolve_name(docset, query)
+    if name != query and (len(name) == 1 or (_SLICED.fullmatch(query) and not found)):
+        return Naming()  # `f(x)` and `rows[1:]` ask about syntax.
     if not _NAME.fullmatch(name):
         return _phrase_naming(docset, query, found)
-    symbols = [named for named in found if named.role not in UNGUESSED_ROLES or keyword.iskeyword(named.text)]
+    symbols = [named for named in found if named.role not in UNGUESSED_ROLES or named.text in _KEYWORDS]
     if name == query and (name.islower() or name.istitle()) and name.isalpha():
         return _word_naming(docset, name, symbols, found)
     if symbols or (found and "." in name):
         return Naming(_with_namesakes(docset, name, symbols or found), complete=True)
-    return _guess(docset, name)._replace(possible=found)
+    guess = _guess(docset, name)._replace(possible=found)
+    asks_for_a_name = "." in name or query.startswith(("import ", "from "))
+    return guess._replace(note=guess.note or _absent(docset, name)) if asks_for_a_name else guess
 
 
 def mentioned(docset: Docset, name: str) -> list[Named]:
@@ -59,14 +69,20 @@ def mentioned(docset: Docset, name: str) -> list[Named]:
 
 def _word_naming(docset: Docset, word: str, symbols: list[Named], found: list[Named]) -> Naming:
     """A plain word may be a topic as well as a name: "timeout" is not a question about `socket.timeout` alone."""
+    symbols = _with_namesakes(docset, word, symbols)
     symbols = _container_method(docset, word, symbols) + symbols
     if not symbols:
         known = found or postings_of(docset, terms(word))
         return Naming(possible=found[:2]) if known else _guess(docset, word)
     first = symbols[0]
     if first.text == word and is_python(first):
-        return Naming(_with_namesakes(docset, word, symbols), complete=True)
-    if "." not in first.text or len(symbols) < 4 or fame(docset, [first.place.id])[first.place.id][0]:
+        return Naming(symbols, complete=True)
+    alone = len(symbols) < 4 and (docset.source != PYTHON or (first.text.endswith(word) and first.role in _CALLABLE))
+    if (
+        "." not in first.text
+        or alone
+        or (first.text.endswith(word) and fame(docset, [first.place.id])[first.place.id][0])
+    ):
         return Naming(symbols[:3], possible=symbols[3:8])
     return Naming(possible=symbols[:8])
 
@@ -83,6 +99,7 @@ def _container_method(docset: Docset, word: str, symbols: list[Named]) -> list[N
 
 def _with_namesakes(docset: Docset, name: str, found: list[Named]) -> list[Named]:
     others = [named for named in docset.namesakes(name) if is_python(named) and named.text.endswith(f".{name}")]
+    others = [named for named in others if named not in found]
     return [*found, *by_fame(docset, others)] if others else found
 
 
@@ -116,5 +133,10 @@ def _guess(docset: Docset, name: str) -> Naming:
     elif "." not in name and postings_of(docset, [*terms(name)][:1]):
         near = [one for one in near if one.spelling < TYPO]  # The text has the word, as it has a parameter's name.
     leaders = [one.named for one in near if one.distance <= near[0].distance + TYPO / 2][:3]
-    note = f"{docset.label} has no entry {code_span(name)}. These have a similar name." if leaders else None
-    return Naming(leaders, note=note)
+    if "." in name and near and near[0].owner == OTHER_OWNER:
+        leaders = _container_method(docset, name.rpartition(".")[2], leaders) + leaders[:2]
+    return Naming(leaders, note=f"{_absent(docset, name)} These have a similar name." if leaders else None)
+
+
+def _absent(docset: Docset, name: str) -> str:
+    return f"{docset.label} has no entry {code_span(name)}."

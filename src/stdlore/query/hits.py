@@ -6,9 +6,10 @@ from typing import NamedTuple
 from stdlore.model import PYTHON
 from stdlore.query import snippets
 from stdlore.query.ranking import Asked
+from stdlore.query.retrieval import Match
 from stdlore.results.docs import Hit
 from stdlore.store.docset import Docset, Named, Place
-from stdlore.store.matches import UNGUESSED_ROLES, Candidate
+from stdlore.store.matches import UNGUESSED_ROLES
 from stdlore.text import shorten
 
 PROSE_ROLES = {*UNGUESSED_ROLES, "std:term"}
@@ -23,7 +24,7 @@ _TELLING_CHARS = 30
 class Answer(NamedTuple):
     score: float
     place: Place
-    candidate: Candidate | None = None
+    match: Match | None = None
     """The passage that matched, when the words were searched."""
     named: Named | None = None
     owed: bool = False
@@ -92,11 +93,11 @@ def _by_claim(answers: list[Answer], count: int, per_page: int) -> list[Answer]:
 
 
 def _snippet(docset: Docset, asked: Asked | None, answer: Answer, kind: str) -> str:
-    if asked is None or answer.candidate is None:
+    if asked is None or answer.match is None:
         return answer.place.summary or snippets.opening(docset, answer.place)
     if kind == "example":
-        return snippets.matching_example(docset, asked, answer.candidate)
-    return snippets.matching_sentence(docset, asked, answer.candidate) or snippets.opening(docset, answer.place)
+        return snippets.matching_example(docset, asked, answer.match.candidate)
+    return snippets.matching_sentence(docset, asked, answer.match) or snippets.opening(docset, answer.place)
 
 
 def _repeats(answer: Answer, earlier: Answer) -> bool:

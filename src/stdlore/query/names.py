@@ -11,7 +11,7 @@ from stdlore.store.matches import fame
 _IMPORT_FROM = re.compile(r"from\s+([\w.]+)\s+import\s+\(?(\w+)\)?(?:\s+as\s+\w+)?")
 _KEYWORD = re.compile(r"(?:import|class|def|async def|await)\s+([\w.]+)(?:\s+as\s+\w+)?")
 _CALL = re.compile(r"(?<=\w)\([^()]*(?:\([^()]*\)[^()]*)*\)")
-_SUBSCRIPT = re.compile(r"(?<=\w)\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
+_SUBSCRIPT = re.compile(r"(?<=\w{3})\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
 _STRING = re.compile(r"""(?<!\w)(?:(?P<bytes>r?br?)|[rfu]{0,2})(?:"[^"]*"|'[^']*')""")
 _DISPLAYS = {"list": re.compile(r"\[[^\[\]]*\](?=\.)"), "dict": re.compile(r"\{(?:[^{}:]*:[^{}]*)?\}(?=\.)")}
 _STATEMENT = re.compile(r"(?:\w+ = (?:await )?|(?:async )?with |raise )([\w.]+\(.*\))(?: as \w+)?:?")

@@ -6,6 +6,7 @@ The weights are in data/ranking.json, which benchmarks/fit_ranking.py writes.
 import functools
 import json
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -27,6 +28,7 @@ _AREAS = {"library", "reference", "tutorial", "howto", "faq", "glossary", "using
 _SAME_AREA = {"builtins": "library", "extending": "c-api", "deprecations": "whatsnew"}
 _CORE_PAGES = {"functions", "stdtypes"}
 _KINDS = {"page", "section", "function", "method", "class", "exception", "attribute", "data"}
+_PARAMETER = re.compile(r"(\w+)(?:: [^,=]+)? ?=")
 _STUB = "no longer part of the Python standard library"
 
 
@@ -48,6 +50,7 @@ class Asked:
     nearness: Nearness | None = None
 
     def __post_init__(self) -> None:
+        self.typed = set(re.findall(r"\w+", self.wording.text))
         variants = [(v.likeness, v.term, at) for at, concept in enumerate(self.concepts) for v in concept.variants]
         self.meanings = {term: (at, likeness) for likeness, term, at in sorted(variants)}
         """For each term that can stand for a concept: which one, and how well."""
@@ -91,6 +94,10 @@ def signals_of(asked: Asked, match: Match) -> Signals:
         signals |= _phrasing_signals(asked, match.candidate.phrasings)
     if asked.named or asked.raised or asked.modules:
         signals |= _mention_signals(asked, match.candidate.place)
+    if match.coverage.index_terms and asked.typed.intersection(
+        _PARAMETER.findall(match.candidate.place.signature_lines)
+    ):
+        signals["has the parameter"] = match.coverage.index_terms
     if asked.nearness:
         signals |= _meaning_signals(*asked.nearness.of(match.candidate.place.id))
     return signals
@@ -111,7 +118,6 @@ def _word_signals(asked: Asked, match: Match) -> Signals:
     return {
         "bm25f": coverage.strength,
         "words anywhere": coverage.anywhere,
-        "nearly all words": coverage.anywhere**3,
         "words in text": coverage.body,
         "words in name": coverage.name,
         "words in context": coverage.context,
@@ -130,7 +136,6 @@ def _standing_signals(asked: Asked, match: Match) -> Signals:
     signals = {
         "links to it": math.log1p(candidate.links) / 4,
         "length": math.log1p(min(place.end - place.start, 8000)) / 8,
-        "has an example": candidate.has_code,
         f"kind: {place.kind if place.kind in _KINDS else 'other'}": 1,
     }
     if asked.source != PYTHON:
@@ -181,21 +186,19 @@ def _phrasing_signals(asked: Asked, phrasings: str) -> Signals:
         words = phrasing.split()
         if held := asked.held(words):
             recall, precision = asked.share(held), sum([likeness for _, likeness in held]) / len(words)
-            fits.append((recall * precision, recall, precision, _order(held, len(asked.concepts))))
+            fits.append((recall * precision, precision, held))
     if not fits:
         return {}
     fits.sort(reverse=True)
-    fit, recall, precision, order = fits[0]
+    fit, precision, held = fits[0]
     return {
         "a phrasing fits": math.sqrt(fit),
-        "a phrasing fits closely": fit**2,
-        "question is in that phrasing": recall,
         "that phrasing is in question": precision,
-        "that phrasing has the same order": order,
+        "that phrasing has the same order": _order(held, len(asked.concepts)),
         "a second phrasing fits": math.sqrt(fits[1][0]) if fits[1:] else 0,
     }
 
 
 def _order(held: list[tuple[int, float]], count: int) -> float:
-    """ "String to integer" is not "integer to string"."""
+    """From a string to an integer is not from an integer to a string."""
     return sum([(second > first) - (second < first) for (first, _), (second, _) in pairwise(held)]) / count

@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from operator import add
 from typing import NamedTuple
 
 from stdlore.query.concepts import Concept
@@ -13,7 +12,9 @@ from stdlore.store.matches import Candidate
 from stdlore.store.postings import BODY, CONTEXT, INDEX_TERM, NAME, PHRASING, SUMMARY
 
 _FIELD_WEIGHTS = {NAME: 1.6, CONTEXT: 1.0, SUMMARY: 0.6, PHRASING: 3.0, INDEX_TERM: 0.5}
-_POSTINGS_PER_QUESTION = 4000
+_POSTINGS_PER_QUESTION = 2000
+_MOST_HOLDERS = 20_000
+_FEW_HOLDERS = 12
 
 
 class Coverage(NamedTuple):
@@ -21,8 +22,10 @@ class Coverage(NamedTuple):
 
     strength: float
     """BM25F."""
-    anywhere: float
     body: float
+    details: float
+    """The text, for words that are in neither the name nor the summary."""
+    anywhere: float
     name: float
     context: float
     heading: float
@@ -40,17 +43,27 @@ class Match(NamedTuple):
 def best_passages(concepts: list[Concept], effort: int = 1) -> list[int]:
     """By BM25F, best first. The more a word tells, the more of its postings are read."""
     scores: dict[int, float] = {}
-    strengths = _strengths()
     for concept in concepts:
         gains: dict[int, float] = {}
         for _, likeness, postings in concept.variants:
             weight = concept.share * likeness
-            strongest = postings.strongest(strengths, int(effort * _POSTINGS_PER_QUESTION * weight * likeness) + 20)
-            gains |= {posting >> 8: strengths[posting & 255] * weight for posting in strongest}
+            limit = int(effort * _POSTINGS_PER_QUESTION * weight * likeness) + 20
+            gains.update(postings.strongest(_strengths(), weight, limit))
         for passage in gains.keys() & scores.keys():
             gains[passage] += scores[passage]
         scores |= gains
+    for passage, coverage in coverages(concepts, _holding_most(concepts)).items():
+        scores[passage] = 255 * coverage.strength
     return sorted(scores, key=scores.__getitem__, reverse=True)
+
+
+def _holding_most(concepts: list[Concept]) -> list[int]:
+    """A passage may hold every word, yet none so strongly that it is among the postings that are read."""
+    lists = sorted((concept.variants[-1].postings for concept in concepts if concept.variants), key=len)
+    holders = set(lists[0].passages[:_MOST_HOLDERS]) if lists[1:] else set()
+    for postings in lists[1:]:
+        holders = postings.among(holders) or holders
+    return [*holders] if len(holders) <= _FEW_HOLDERS else []
 
 
 def distinct_passages(docset: Docset, passages: list[int], kind: str, count: int) -> dict[int, int]:
@@ -67,28 +80,27 @@ def distinct_passages(docset: Docset, passages: list[int], kind: str, count: int
 def best_of_each(docset: Docset, concepts: list[Concept], entries: Iterable[int], kind: str) -> dict[int, int]:
     """The best passage of each of these entries."""
     passages = matches.passages_of(docset, entries)
-    strength = dict(zip(passages, coverages(concepts, passages), strict=True))
+    strength = coverages(concepts, passages)
     return distinct_passages(docset, sorted(passages, key=strength.__getitem__, reverse=True), kind, len(passages))
 
 
 def matches_of(docset: Docset, concepts: list[Concept], passages: list[int]) -> list[Match]:
-    found = matches.candidates(docset, passages)
-    return [*map(Match, found, coverages(concepts, [candidate.passage for candidate in found]))]
+    covered = coverages(concepts, passages)
+    return [Match(candidate, covered[candidate.passage]) for candidate in matches.candidates(docset, passages)]
 
 
-def coverages(concepts: list[Concept], passages: list[int]) -> list[Coverage]:
-    totals = [[0.0] * len(Coverage._fields) for _ in passages]
+def coverages(concepts: list[Concept], passages: list[int]) -> dict[int, Coverage]:
+    parts: dict[int, list[list[float]]] = {passage: [] for passage in passages}
     for concept in concepts:
         held: dict[int, list[float]] = {}
         for _, likeness, postings in concept.variants:
-            weight = concept.share * likeness
-            for position, fields in enumerate(postings.fields(passages)):
-                if fields:
-                    values = [value * weight for value in _coverage(fields)]
-                    held[position] = [*map(max, values, held[position])] if position in held else values
-        for position, values in held.items():
-            totals[position] = [*map(add, totals[position], values)]
-    return [*map(Coverage._make, totals)]
+            scale = (concept.share * likeness).__mul__
+            for passage, fields in postings.fields(passages).items():
+                values = map(scale, _coverage(fields))
+                held[passage] = [*map(max, values, held[passage])] if passage in held else [*values]
+        for passage, values in held.items():
+            parts[passage].append(values)
+    return {passage: Coverage(*map(sum, zip(_coverage(0), *rows, strict=True))) for passage, rows in parts.items()}
 
 
 def _batches(passages: list[int], size: int) -> Iterator[list[int]]:
@@ -101,8 +113,11 @@ def _batches(passages: list[int], size: int) -> Iterator[list[int]]:
 @functools.cache
 def _coverage(fields: int) -> Coverage:
     """That of a question of one word, which these fields hold."""
-    masks = (NAME, CONTEXT, NAME | CONTEXT, SUMMARY, PHRASING, INDEX_TERM)
-    return Coverage(_strengths()[fields] / 255, 1, (fields & BODY) / BODY, *(bool(fields & mask) for mask in masks))
+    masks = (255, NAME, CONTEXT, NAME | CONTEXT, SUMMARY, PHRASING, INDEX_TERM)
+    unseen = fields & BODY and not fields & (NAME | SUMMARY)
+    return Coverage(
+        _strengths()[fields] / 255, (fields & BODY) / BODY, bool(unseen), *(bool(fields & mask) for mask in masks)
+    )
 
 
 @functools.cache

@@ -3,6 +3,7 @@
 import re
 
 from stdlore.query.ranking import Asked
+from stdlore.query.retrieval import Match
 from stdlore.store.docset import Docset, Place
 from stdlore.store.matches import Candidate
 from stdlore.store.terms import symbols_in_code, terms
@@ -11,6 +12,7 @@ from stdlore.text import code_span, fenced, shorten, without_links
 SNIPPET_CHARS = 200
 EXAMPLE_BYTES = 700
 
+_CLEARLY = 0.12
 _READ_CHARS = 30_000
 _BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +(?=[^a-z])|(?<=[。！？])")
 _MARGIN = re.compile(r"(?:[ >]|[-*] |\d+\. )*")
@@ -29,12 +31,15 @@ def opening(docset: Docset, place: Place) -> str:
     return shorten(next((line for line in _sentences(text) if not line.startswith("#")), ""), SNIPPET_CHARS)
 
 
-def matching_sentence(docset: Docset, asked: Asked, candidate: Candidate) -> str:
+def matching_sentence(docset: Docset, asked: Asked, match: Match) -> str:
     """The summary, unless another sentence holds clearly more of the question. A short summary is kept before it."""
-    summary, title = candidate.place.summary, {*terms(candidate.place.title)}
+    candidate, summary = match.candidate, match.candidate.place.summary
+    if summary and match.coverage.details <= _CLEARLY:
+        return shorten(summary, SNIPPET_CHARS)
+    title = {*terms(candidate.place.title)}
     text = passage_text(docset, candidate, _READ_CHARS)
     best = max(_sentences(text), key=lambda sentence: _worth(asked, sentence, title), default="")
-    if summary and _worth(asked, best, title) <= _worth(asked, summary, title) + 0.1:
+    if summary and _worth(asked, best, title) <= _worth(asked, summary, title) + _CLEARLY:
         return shorten(summary, SNIPPET_CHARS)
     best = _from_first_match(asked, best)
     lead = f"{summary} … " if candidate.place.signature_lines and 0 < len(summary) + len(best) < SNIPPET_CHARS else ""
@@ -44,7 +49,9 @@ def matching_sentence(docset: Docset, asked: Asked, candidate: Candidate) -> str
 def matching_example(docset: Docset, asked: Asked, candidate: Candidate) -> str:
     """The code block of the passage that holds most of the question."""
     place, end = candidate.place, candidate.start + candidate.size
-    examples = [example for example in docset.examples(place.id) if candidate.start <= example.start < end]
+    examples = [
+        example for example in docset.examples(place.id) if candidate.start < example.end and example.start < end
+    ]
     blocks = [(_code(docset.span(place.page, x.start, x.end)), x.language) for x in examples]
     code, language = max(blocks, key=lambda block: (asked.share(asked.held(terms(block[0]))), len(block[0])))
     return fenced(_excerpt(asked, code), language)

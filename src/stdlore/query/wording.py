@@ -1,4 +1,4 @@
-"""From a question as it is typed to weighted terms. Its variables and literals count for little, their types for more."""
+"""From a question as it is typed to weighted terms. Variables and literals count for little, their types for more."""
 
 import builtins
 import re
@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from stdlore.query.vocabulary import vocabulary
 from stdlore.store.terms import STOP_WORDS, terms, tokens
 
-Style = Literal["words", "sentence", "error"]
+Style = Literal["topic", "task", "sentence", "error"]
 
 WEAK, PART, INCIDENTAL, IMPLIED = 0.4, 0.4, 0.15, 0.6
 MAX_WORDS = 24
@@ -22,6 +22,7 @@ _CODE_NAME = re.compile(r"(?<![\w.])(?:\w+(?=\()|_*[A-Za-z0-9]+_\w*|[A-Z][a-z0-9
 _LITERAL = re.compile(
     r"""`(?P<code>[^`\n]+)` | (?<!\w)[rbuf]?(?:"(?P<phrase>[^"\n]*)" | '(?P<text>[^'\n]*)')(?!\w)
     | (?<![\w\]])(?P<display>\[[^\[\]\n]*(?:\[[^\[\]\n]*\][^\[\]\n]*)*\] | \{[^{}\n]*\} | \([\d'][^()\n]*,[^()\n]*\))
+    | (?<![\w.])\w+(?P<slice>\[-?\w*:[-\w:]*\])
     | (?<![\w.-])(?P<number>-?\d+(?:\.\d+)*)(?![\w-])""",
     re.VERBOSE,
 )
@@ -32,13 +33,14 @@ _INTRODUCED = re.compile(
     r"integer|number|float|directory|folder|path|url|name|named|called|column|element|item|line|print|pattern)s?\s*$",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(r"\b(?:pep|rfc|iso|base|errno|error|status|code|http|new in(?: python)?) $", re.IGNORECASE)
 _SHAPES = [
     (re.compile(pattern), word)
     for pattern, word in [
         (r"\[\s*\[.*", "nested list"),
         (r"\[\s*\(.*", "list tuple"),
         (r"\[\s*\{.*", "list dictionary"),
-        (r"\[\s*-?\d*:.*\]", "slice"),
+        (r"\w*\[-?\w*:[-\w:]*\]", "slice"),
         (r"\[.*\]", "list"),
         (r"\{.+:.+\}", "dictionary"),
         (r"\(.*,.*\)", "tuple"),
@@ -95,8 +97,11 @@ def read_wording(query: str) -> Wording:
     dotted = _DOTTED.findall(prose)
     names = [name for name in dict.fromkeys([*dotted, *_CODE_NAME.findall(prose)]) if name != exception]
     phrases = [] if exception else _phrases(text)
-    words = _strongest([*_words(text, phrases)] or [Word(word, 1) for word in text.lower().split()])
-    style = "error" if exception else "sentence" if dotted and len(text.split()) > 5 else "words"
+    words = _strongest(
+        [*_words(text, phrases)] or [Word(word, 1) for word in text.lower().split() if word in STOP_WORDS]
+    )
+    length = len(text.split())
+    style = "error" if exception else "topic" if length < 3 else "sentence" if dotted and length > 5 else "task"
     cues = (bool(pattern.search(text)) for pattern in (_CHANGE, _C_API))
     return Wording(text, style, words, names[:4], exception, phrases, *cues, bool(_ASKING.match(text)))
 
@@ -143,6 +148,8 @@ def _literal_words(match: re.Match[str]) -> Iterator[Word]:
     content = match[match.lastgroup or 0]
     if match["code"] in STOP_WORDS:
         yield Word(content, 1)
+    elif match["number"] and _NUMBERED.search(_before(match)):
+        yield from _plain_words(content, 1)
     elif shape := next((word for pattern, word in _SHAPES if pattern.fullmatch(content.strip("'\""))), None):
         yield from _plain_words(shape, IMPLIED)
     elif match["code"] and not _is_variable(match):
@@ -153,7 +160,11 @@ def _literal_words(match: re.Match[str]) -> Iterator[Word]:
 
 def _introduced(match: re.Match[str]) -> bool:
     """Whether a literal follows a noun for its type, as in "the list `rows`"."""
-    return bool(_INTRODUCED.search(match.string[max(0, match.start() - 16) : match.start()]))
+    return bool(_INTRODUCED.search(_before(match)))
+
+
+def _before(match: re.Match[str]) -> str:
+    return match.string[max(0, match.start() - 20) : match.start()]
 
 
 def _is_variable(match: re.Match[str]) -> bool:

@@ -1,7 +1,9 @@
 """Reads the search index of a docset."""
 
+import functools
 import json
-from collections.abc import Iterable
+import weakref
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from stdlore.store.docset import PLACE, Docset, Place
@@ -9,7 +11,8 @@ from stdlore.store.postings import Postings
 
 UNGUESSED_ROLES = ("index", "std:doc", "std:label", "std:token")
 
-_CANDIDATE = f"""s.id, s.start, s.size, s.code, f.name, f.phrasings, coalesce(i.links, 0), {PLACE}
+_REMEMBERED_TERMS = 2000
+_CANDIDATE = f"""s.id, s.start, s.size, f.name, f.phrasings, coalesce(i.links, 0), {PLACE}
     FROM json_each(?) j CROSS JOIN passages s ON s.id = j.value CROSS JOIN entries e ON e.id = s.entry
     CROSS JOIN profiles f ON f.entry = e.id CROSS JOIN pages p ON p.id = e.page LEFT JOIN inbound i ON i.entry = e.id"""
 
@@ -20,7 +23,6 @@ class Candidate(NamedTuple):
     passage: int
     start: int
     size: int
-    has_code: bool
     name: str
     """The terms of its title, or of its name's last part, between spaces."""
     phrasings: str
@@ -30,11 +32,22 @@ class Candidate(NamedTuple):
 
 
 def postings_of(docset: Docset, terms: Iterable[str]) -> dict[str, Postings]:
-    sql = "SELECT term, body FROM postings WHERE term IN (SELECT value FROM json_each(?)) ORDER BY term, rowid"
-    blobs: dict[str, bytes] = {}
-    for term, body in docset.rows(sql, json.dumps([*terms])):
-        blobs[term] = blobs.get(term, b"") + body
-    return {term: Postings(blob) for term, blob in blobs.items()}
+    """Those of each term that the docset has."""
+    read = docset.memo(_postings_reader)
+    return {term: postings for term in terms if (postings := read(term))}
+
+
+def _postings_reader(docset: Docset) -> Callable[[str], Postings]:
+    """The commonest words cost most to read, and come in most questions."""
+    borrowed = weakref.proxy(docset)  # A cycle would keep the file open after its last use.
+
+    @functools.lru_cache(_REMEMBERED_TERMS)
+    def read(term: str) -> Postings:
+        sql = "SELECT json_group_array(rowid) FROM fulltext WHERE fulltext MATCH ?"
+        ((rowids,),) = borrowed.rows(sql, '"' + term.replace('"', '""') + '"')
+        return Postings(json.loads(rowids))
+
+    return read
 
 
 def passage_count(docset: Docset) -> int:
@@ -62,7 +75,7 @@ def passages_of(docset: Docset, entries: Iterable[int]) -> list[int]:
 
 def candidates(docset: Docset, passages: list[int]) -> list[Candidate]:
     rows = docset.rows(f"SELECT {_CANDIDATE} ORDER BY j.key", json.dumps(passages))
-    return [Candidate._make((*row[:7], Place._make(row[7:]))) for row in rows]
+    return [Candidate._make((*row[:6], Place._make(row[6:]))) for row in rows]
 
 
 def fame(docset: Docset, entries: Iterable[int]) -> dict[int, tuple[int, int]]:

@@ -7,17 +7,19 @@ from itertools import chain
 
 import Stemmer
 
-STOP_WORDS = frozenset(
-    ["a", "about", "also", "am", "an", "and", "are", "as", "at", "be", "been", "being", "but", "by", "can", "could", "did", "do", "does", "doing", "for", "from", "had", "has", "have", "having", "he", "her", "his", "how", "i", "if", "in", "into", "is", "it", "its", "ll", "m", "may", "me", "might", "must", "my", "of", "on", "onto", "or", "our", "re", "s", "she", "should", "so", "such", "t", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "to", "us", "ve", "via", "was", "we", "were", "what", "when", "where", "whether", "which", "who", "whose", "why", "will", "with", "would", "you", "your"]
-) - {"re"}
+_STOP_WORDS = """a about also am an and are as at be been being but by can could did do does doing for from had has have
+    having he her his how i if in into is it its ll m may me might must my of on onto or our s she should so such t than
+    that the their them then there these they this those to us ve via was we were what when where whether which who
+    whose why will with would you your"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 _KEYWORDS = "and|as|for|from|if|in|is|or|with"
 _OPERATOR = r"[-+*/%@&|^~<>=!:#]{1,3}|\.\.\."
-_IN_CODE = re.compile(rf"`(?<![\w)]`)({_OPERATOR}|{_KEYWORDS}|except\*|--?[A-Za-z][\w-]*)`(?!\w)")
+_IN_CODE = re.compile(rf"`(?<![\w)]`)({_OPERATOR}|{_KEYWORDS}|except\*|\*\*?(?:kw)?args|--?[A-Za-z][\w-]*)`(?!\w)")
 _CONSTRUCT = r"statement|loop|clause|operator|keyword|block|expression|vs\b|versus\b|else\b"
 _TOKEN = re.compile(
     rf"""(?P<symbol>
-        (?<!\S)(?:{_OPERATOR})(?![^\s;,?]) | \bexcept\* | (?<![^\s(`])--?[A-Za-z][\w-]*
+        (?<!\S)(?:{_OPERATOR})(?![^\s;,?]) | \bexcept\* | \*\*?(?:kw)?args\b | (?<![^\s(`])--?[A-Za-z][\w-]*
         | \b(?:{_KEYWORDS})(?=;?\ (?:{_CONSTRUCT})) | (?:(?<=yield\ )|(?<=async\ )|(?<=raise\ ))(?:from|with|for)\b
     ) | [\w\x80-\U0010ffff]+""",
     re.VERBOSE,
@@ -52,7 +54,7 @@ def tokens(text: str) -> Iterator[tuple[str, ...]]:
 
 
 def label_terms(text: str) -> list[str]:
-    return [*chain.from_iterable(tokens(text))]
+    return [*(terms(text) if text.isidentifier() else chain.from_iterable(tokens(text)))]
 
 
 def stem(word: str) -> str:
