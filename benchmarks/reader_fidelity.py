@@ -33,8 +33,9 @@ from stdlore.store.catalog import Catalog
 from stdlore.store.docset import Docset
 
 STOCK = re.compile(
-    r"^[-#*> ]*\[?(?:Previous topic|Next topic|Quick search|This Page|Show Source|Edit this page|On this page|Navigation"
-    r"|Skip to (?:main )?content|Jump to \w+|Back to top|previous|next|Prev|Next|Home|Table of [Cc]ontents)\b\W*(?:\(.*)?$"
+    r"^[-#*> ]*\[?(?:Previous topic|Next topic|Quick search|This Page|Show Source|Edit this page"
+    r"|On this page|Navigation|Skip to (?:main )?content|Jump to \w+|Back to top|previous|next|Prev|Next|Home"
+    r"|Table of [Cc]ontents)\b\W*(?:\(.*)?$"
     r"|¶\]?$|\[source\]|\[edit\]|Created using|Built with \[?(?:Sphinx|MkDocs|Docusaurus)|^\| \[?Prev\b",
     re.MULTILINE,
 )

@@ -91,7 +91,7 @@ DOCBOOK = """<meta name="generator" content="DocBook XSL Stylesheets V1.79"><div
 
 
 def test_docbook_sections_variables_and_functions(read):
-    html = DOCBOOK.format("""<div class="sect1" id="TOOLS"><div class="titlepage"><h2 class="title">9.4. Tools</h2></div>
+    html = DOCBOOK.format("""<div class="sect1" id="T"><div class="titlepage"><h2 class="title">9.4. Tools</h2></div>
         <div class="toc"><dl><dt><a href="#MEM">9.4.1. Memory</a></dt></dl></div>
         <div class="sect2" id="MEM"><div class="titlepage"><h3 class="title">9.4.1. Memory</h3></div>
         <div class="note"><h3 class="title">Note</h3><p>Mind it.</p></div>

@@ -16,6 +16,7 @@ def markdown(read):
         PAGE.replace("\n", "\r"),
         PAGE.replace("# Setup", "Setup\n====="),
         PAGE.replace("```", "~~~"),
+        PAGE.replace("acme", "\x1b[1;32macme\x1b[0m"),
         "---\ntitle: Other\ntags: [a]\n---\n" + PAGE,
         "\n---\r\n# a comment\r\ntitle: 'Setup'\r\n---\r\n" + PAGE.removeprefix("# Setup\n"),
         '+++\ntitle = "Setup"\n+++\n' + PAGE.removeprefix("# Setup\n"),

@@ -20,12 +20,14 @@ OPTIONS = """<h1>Config</h1><p>Intro.</p><table><caption>Options</caption><tr><t
         f'<div class="sidebar">{MENU}</div><div id="content">{BODY}</div><div id="footer">Legal</div>',
         f'<div>{MENU}</div>{BODY}<p><a href="p.html">Previous</a> | <a href="n.html">Next »</a></p>',
         f"<table><tr><td>{MENU}</td><td>{BODY}</td></tr></table>",
+        f"<table><tr><td>{BODY}</td><td>{MENU}</td></tr></table>",
+        f'{BODY}<p>Next: <a href="n.html" accesskey="n">Use</a>, Up: <a href="u.html" accesskey="u">Guide</a></p>',
+        BODY + "<ul>" + '<li><a href="#part">A part</a></li>' * 3 + "</ul>",
         f"<form><my-app><font>{BODY}</font></my-app></form><script>x()</script><style>p {{}}</style>",
         "\ufeff<!DOCTYPE html>\r\n<HTML><BODY>" + BODY.replace("p>", "P>").replace(", ", ",\r\n"),
         f"<title>Setup - Acme</title>{BODY.replace('h1', 'h2')}",
         f"<title>Setup | Acme</title>{BODY.partition('</h1>')[2]}",
     ],
-    ids=["main", "landmarks", "ids", "unmarked", "layout", "wrappers", "windows", "h2 first", "no heading"],
 )
 def test_content_is_found_and_navigation_dropped(read, html):
     assert read(html).markdown == WANTED

@@ -218,9 +218,22 @@ def test_a_note_in_a_list_item_says_what_it_concerns(read):
 
 def test_a_definition_takes_only_the_examples_that_use_it(read):
     group, other = signature("a.Group", "Group", "class", "<p>A group.</p>"), signature("a.run", "run()", body="Run.")
-    page = read(f"<h1>A</h1>{group}<p>Example:</p><pre>Group()</pre>{other}<pre>unrelated()</pre>", "sphinx")
+    page = read(f"<h1>A</h1>{group}<p>Example:</p><pre>Group()</pre>{other}<pre>print('run it')</pre>", "sphinx")
     assert page.text("a.Group").endswith("Group()\n```")
     assert page.text("a.run") == "### `run()`\n\nRun."
+
+
+@pytest.mark.parametrize(
+    ("body", "summary"),
+    [
+        ("<p><b>Optional.</b> The size. More.</p>", "**Optional.** The size."),
+        ("<p>Default: <code>3</code></p><p>The size.</p>", "The size."),
+        ("<p>Default: <code>3</code></p>", "Default: `3`"),
+        ('<div class="admonition"><p>Beware.</p></div><p>The size, e.g. Ten. More.</p>', "The size, e.g. Ten."),
+    ],
+)
+def test_summaries(read, body, summary):
+    assert read(signature("size", "size", body=body), "sphinx").entry("size").summary == summary
 
 
 def test_the_manual_names_no_table_rows(read):

@@ -10,7 +10,7 @@ TEXT = "<main><h1>A</h1><p>Some text.</p></main>"
 def test_facts_of_a_page():
     found = survey(
         f"""<html lang="pt-BR"><base href="v2/"><link rel="canonical" href="a.html">
-        <link rel="alternate" hreflang="DE" href="/de/a"><meta name="ROBOTS" content="noindex, follow">
+        <link rel="alternate" hreflang="DE" href="/de/a">
         <nav><a href="b.html#x">B</a><a href=" b.html ">B</a><a href="mailto:a@b">M</a><a href="http://[">?</a>
         <a href="file:///etc/x">F</a><a href="#top">T</a><a href="//y.example/?q=1">Y</a></nav>{TEXT}""",
         "html",
@@ -20,7 +20,6 @@ def test_facts_of_a_page():
     assert found.canonical == "https://x.example/docs/v2/a.html"
     assert (found.language, found.alternates) == ("pt-br", {"de": "https://x.example/de/a"})
     assert (found.generator, found.role, found.title) == ("html", "content", "A")
-    assert (found.noindex, found.nofollow) == (True, False)
 
 
 def test_markdown_links():

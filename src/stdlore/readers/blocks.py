@@ -10,6 +10,7 @@ from stdlore.text import fenced, without_links
 
 _LANGUAGE = re.compile(r"(?:^| )(?:(?:mw-)?highlight-(?:lang-|source-)?|language-|lang-|sourceCode )([\w+#-]{1,30})")
 _LANGUAGES = {"python3": "python", "default": "python", "py": "python", "py3": "python", "none": "text"}
+_LANGUAGES["shell-session"] = "console"
 _LEVELS = frozenset("123456")
 _NAME_HEADING = re.compile(r"#+ (?:`(-{0,2}[A-Za-z_$][\w.:-]*)(?:\([^`]*\))?`|([A-Za-z][a-zA-Z\d]*_[\w.]+)(?:\(.*\))?)")
 
@@ -34,7 +35,7 @@ def named_section(walker: Walker, node: LexborNode, classes: list[str]) -> None:
 def code(walker: Walker, node: LexborNode, classes: list[str]) -> None:
     walker.flush_lead()
     walker.inline.anchors_within(node)
-    if not (text := "\n".join(map(str.rstrip, node.text().split("\n"))).strip("\n")):
+    if not (text := "\n".join(map(str.rstrip, node.text().replace("\xa0", " ").split("\n"))).strip("\n")):
         return
     language = _language(node, text)
     if walker.role == "frame":

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
-from stdlore.readers import definitions, sphinx, tables
+from stdlore.readers import blocks, definitions, sphinx, tables
 from stdlore.readers.builder import plain_title
 from stdlore.readers.parsing import HEADINGS, attribute, classes_of, text_of
 from stdlore.readers.walker import BlockReader, Walker
@@ -125,4 +125,5 @@ CLASSES: dict[str, BlockReader] = {
     "refnamediv": _reference_name,
     "cmdsynopsis": _synopsis,
     "toc": _contents,
+    "literallayout": blocks.code,
 }

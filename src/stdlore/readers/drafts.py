@@ -13,6 +13,9 @@ OPEN_ENDED = 7
 """The level of a definition that any heading closes."""
 PASSAGE_CHARS = 1200
 
+_WORDS = re.compile(r"\w+")
+_USED_WORDS = re.compile(r"(?<=[.@=])\w+|\b\w++(?=[(.\[])")  # Called or reached, not just mentioned.
+
 Role = Literal["prose", "aside", "code", "frame"]
 """Prose may give the summary. Asides and code are searched too. Frames (headings, menus) are only read."""
 
@@ -50,13 +53,20 @@ def finish_entries(drafts: list[Draft], markdown: str) -> tuple[Entry, ...]:
 
 
 def _freeze(draft: Draft, markdown: str) -> Entry:
-    paragraphs = (block.text for block in draft.blocks if block.role == "prose")
-    prose = next(paragraphs, "")
-    if prose.startswith("Default:") and ". " not in prose:  # A setting's default may come before what it does.
-        prose = next(paragraphs, prose)
-    summary = draft.summary or first_sentence(without_links(prose[:2000]).replace("\n", " "))
     head = (draft.kind, draft.anchor, draft.title, draft.parent, draft.start, draft.end, draft.signatures)
+    summary = draft.summary or _summary(draft.blocks)
     return Entry(*head, summary, tuple(draft.notes), tuple(draft.examples), _passages(draft, markdown))
+
+
+def _summary(blocks: list[Block]) -> str:
+    """The first sentence of prose, passing over a setting's default and running on from a bare "Optional."."""
+    paragraphs = (block.text for block in blocks if block.role == "prose")
+    prose = next(paragraphs, "")
+    if prose.startswith("Default:") and ". " not in prose:
+        prose = next(paragraphs, prose)
+    prose = without_links(prose[:2000]).replace("\n", " ")
+    first = first_sentence(prose)
+    return f"{first} {first_sentence(prose[len(first) + 1 :])}" if prose.partition(" ")[0] == first != prose else first
 
 
 def _passages(draft: Draft, markdown: str) -> tuple[Passage, ...]:
@@ -115,7 +125,8 @@ def _adopt_examples(drafts: list[Draft]) -> None:
 
 def _adopt(definition: Draft, run: list[Block], alone: bool) -> None:
     name = definition.title.rpartition(".")[2]
-    uses = [block for block in run if block.role == "code" and name in re.findall(r"\w+", block.text)]
+    words = _WORDS if alone else _USED_WORDS
+    uses = [block for block in run if block.role == "code" and name in words.findall(block.text)]
     if uses and uses[0] in run[:4]:
         definition.end = run[-1].end if alone else uses[-1].end
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from stdlore.readers import blocks, definitions, docbook, mkdocstrings, sphinx, tables
+from stdlore.readers import blocks, definitions, docbook, mkdocstrings, navigation, sphinx, tables
 from stdlore.readers.parsing import HEADINGS, attribute
 from stdlore.readers.walker import BlockReader, Rules
 
@@ -43,6 +43,8 @@ class Generator:
     content: tuple[str, ...] = ()
     """Where the content may be, best first."""
     clutter: str = ""
+    unmarked: tuple[Callable[[LexborNode], None], ...] = ()
+    """Ways to drop the navigation that no selector finds."""
     recast: Mapping[str, str] = field(default_factory=dict)
     """Elements, and the class under which the rules know them."""
     generated: str = ""
@@ -115,6 +117,7 @@ DOCBOOK = Generator(
         ".admonition > h3.title": "admonition-title",
         "p.title": "rubric",
     },
+    unmarked=(navigation.drop_paging_bars,),
     generated="div.index",
     prepare=docbook.prepare,
     rules=Rules(_SITE_TAGS | docbook.TAGS, _CLASSES | docbook.CLASSES),
@@ -130,7 +133,10 @@ MEDIAWIKI = Generator(
     recast={"div.note, .cdx-message, .mw-message-box, .warningbox, .hatnote": "admonition"},
 )
 MARKDOWN = Generator(
-    "markdown", recast=_ALERTS, rules=Rules(_NAMING_TAGS, _CLASSES | {"footnote": sphinx.CLASSES["footnote"]})
+    "markdown",
+    unmarked=(navigation.drop_contents_lists,),
+    recast=_ALERTS,
+    rules=Rules(_NAMING_TAGS, _CLASSES | {"footnote": sphinx.CLASSES["footnote"]}),
 )
 PLAIN = Generator(
     "html",
@@ -138,6 +144,12 @@ PLAIN = Generator(
     clutter="""[role=banner], [role=contentinfo], [role=complementary], #header, #footer, #nav, #navigation, #menu,
         #sidebar, #toc, #TOC, .footer, .nav, .navbar, .navigation, .menu, .sidebar, .toc, .breadcrumb, .breadcrumbs,
         .pagination, .skip-link, .cookie-banner, body > aside""",
+    unmarked=(
+        navigation.drop_site_header,
+        navigation.drop_side_columns,
+        navigation.drop_paging_bars,
+        navigation.drop_contents_lists,
+    ),
     recast=_ALERTS,
 )
 

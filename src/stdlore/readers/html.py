@@ -53,7 +53,8 @@ def _head_page(builder: DocumentBuilder, content: Content) -> None:
     first = content.node.css_first(HEADINGS)
     if not content.title or (first is not None and (first.tag == "h1" or attribute(first, "aria-level") == "1")):
         return
-    if first is not None and text_of(first).rstrip("¶#") == content.title:
+    heading = text_of(first).rstrip("¶#").lstrip("0123456789. ")
+    if first is not None and heading and f"{content.title} (".startswith(f"{heading} ("):
         first.attrs["aria-level"] = "1"
     else:
         builder.heading(1, content.title)

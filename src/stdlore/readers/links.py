@@ -8,6 +8,8 @@ from stdlore.model import Link, Page
 from stdlore.slugs import spellings
 from stdlore.text import printable
 
+MAX_ADDRESS_CHARS = 4000
+
 _WEB = ("http://", "https://")
 _NOWHERE = "https://docset.invalid/"
 
@@ -22,14 +24,12 @@ class Links:
         self._slugs = slugs
         self._base = base_url or _NOWHERE
         self._url = page.url or f"{self._base}{quote(page.slug)}.html"
-        self._folder = _folder(self._url)
         self._slug = page.slug
         self._followed: dict[tuple[str, str], Followed] = {}
 
     def rebase(self, href: str) -> None:
         """Honour a page's `<base>`."""
         self._url = absolute(self._url, href) or self._url
-        self._folder = _folder(self._url)
 
     def follow(self, href: str, text: str) -> tuple[str, str]:
         """Return `(slug#anchor, "")` for a page of the docset, `("", url)` for the web, or two empty strings."""
@@ -52,27 +52,29 @@ class Links:
         return followed
 
     def _locate(self, path: str) -> tuple[str, str]:
-        url, slugs = _resolve(self._url if path[0] == "?" else self._folder, path, self._base)
-        for slug in slugs:
+        url = path if path.startswith(_WEB) and not path.startswith(self._base) else absolute(self._url, path)
+        if not f"{url}/".startswith(self._base):
+            return "", url if url.startswith(_WEB) and not url.startswith(_NOWHERE) else ""
+        for slug in _spellings(url[len(self._base) :]):
             if slug in self._slugs:
                 return slug, ""
-        return "", url if not slugs and url.startswith(_WEB) and not url.startswith(_NOWHERE) else ""
+        return "", ""
 
 
 def absolute(base: str, href: str) -> str:
-    """An empty string for an address that cannot be parsed."""
+    """An empty string for an address that cannot be parsed, or is too long to be one."""
+    href = href.strip()
+    if len(base) + len(href) > MAX_ADDRESS_CHARS:
+        return ""
+    return _joined(base if href[:1] in "?#" else _joined(base, "."), href)
+
+
+@functools.lru_cache(maxsize=8192)  # The pages of one folder share most of their links.
+def _joined(base: str, href: str) -> str:
     try:
-        return urljoin(base, printable(href).strip())
+        return urljoin(base, printable(href))
     except ValueError:
         return ""
 
 
-def _folder(url: str) -> str:
-    return absolute(url, ".")
-
-
-@functools.lru_cache(maxsize=4096)  # The pages of one folder share most of their links.
-def _resolve(folder: str, path: str, base: str) -> tuple[str, tuple[str, ...]]:
-    """A link's address, and the slugs that it may mean if it lies under `base`."""
-    url = path if path.startswith(_WEB) and not path.startswith(base) else absolute(folder, path)
-    return url, spellings(url[len(base) :]) if f"{url}/".startswith(base) else ()
+_spellings = functools.lru_cache(maxsize=4096)(spellings)

@@ -18,7 +18,7 @@ from stdlore.readers import markdown_blocks
 from stdlore.readers.generators import MARKDOWN
 from stdlore.readers.html import read_tree
 from stdlore.readers.links import Links
-from stdlore.readers.parsing import BLOCK_TAGS, LEAVE_OUT, parse_untrusted
+from stdlore.readers.parsing import BLOCK_TAGS, LEAVE_OUT, parse_untrusted, without_colours
 
 MAX_MARKDOWN_CHARS = 5_000_000
 MAX_NESTING = 50
@@ -49,7 +49,7 @@ def read_markdown(page: Page, links: Links) -> Document:
 def markdown_tree(text: str) -> LexborHTMLParser:
     if len(text) > MAX_MARKDOWN_CHARS:
         raise SourceError(f"The Markdown page is longer than {MAX_MARKDOWN_CHARS:,} characters.", LEAVE_OUT)
-    title, text = _front_matter(re.sub(r"\r\n?", "\n", text.lstrip("\ufeff")))
+    title, text = _front_matter(re.sub(r"\r\n?", "\n", without_colours(text).lstrip("\ufeff")))
     html = _parser(mdx=bool(_MDX.search(text))).render(text)
     return parse_untrusted(f"<!doctype html><title>{escape(title)}</title><body>{html}")
 

@@ -19,9 +19,15 @@ BLOCK_TAGS = frozenset(
 HEADINGS = "h1, h2, h3, h4, h5, h6"
 LEAVE_OUT = "Leave the page out, or split it."
 
+_COLOURS = re.compile(r"\x1b\[[\d;]*m")
+_PLAIN_ATTRIBUTES = r'(?: [\w-]++="[^"]*+"){0,9}>'
+_SPAN = rf"<span{_PLAIN_ATTRIBUTES}[^<]*+</span>"
+_CLOSED = "|".join(rf"<{tag}{_PLAIN_ATTRIBUTES}(?>(?:[^<]++|{_SPAN})*)</{tag}>" for tag in ("span", "a", "code", "em"))
 _TAG = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:\"[^\"]*+\"|'[^']*+')?)*+))",
-    re.IGNORECASE | re.DOTALL,
+    rf"(?>(?:(?:{_CLOSED})[^<]*+)+)"  # Most tags are in runs of small closed elements, which one match skips.
+    r"|<!--.*?(?:-->|\Z)|<((?i:script|style))\b.*?(?:</(?i:\1)|\Z)"
+    r"""|<(/?)([a-zA-Z][^\s/>]*+)((?>(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*))""",
+    re.DOTALL,
 )
 _QUOTED = re.compile(r"\"[^\"]*+\"|'[^']*+'")
 _NEVER_NESTED = frozenset(
@@ -40,8 +46,14 @@ def parse(html: str) -> LexborHTMLParser:
 def parse_untrusted(html: str) -> LexborHTMLParser:
     if len(html) > MAX_HTML_CHARS:
         raise SourceError(f"The page is longer than {MAX_HTML_CHARS:,} characters.", LEAVE_OUT)
+    html = without_colours(html)
     _check_nesting(html)
     return parse(html)
+
+
+def without_colours(text: str) -> str:
+    """Output pasted from a terminal may bring its colour codes along."""
+    return _COLOURS.sub("", text) if "\x1b" in text else text
 
 
 def too_deep() -> SourceError:
@@ -66,7 +78,9 @@ def _check_nesting(html: str) -> None:
     opened: Counter[str] = Counter()
     unclosed, copies = 0, -200_000
     for tag in _TAG.finditer(html):
-        _, closes, name, attributes = tag.groups("")
+        _, closes, name, attributes = tag.groups()
+        if not name:
+            continue
         if len(attributes) > MAX_ATTRIBUTES:
             _check_attributes(attributes)
         name = name.lower()
@@ -75,7 +89,7 @@ def _check_nesting(html: str) -> None:
         elif name in {"td", "th"}:  # A cell's formatting ends with it.
             unclosed = 0
         copies += unclosed - 4 if name in BLOCK_TAGS and not closes else 0
-        if not name or name in _NEVER_NESTED:
+        if name in _NEVER_NESTED:
             pass
         elif closes:
             _close(name, stack, opened)

@@ -44,6 +44,8 @@ def _plain_code(content: LexborNode) -> None:
         del line.attrs["id"]
     for line in content.css("pre .token-line"):  # An empty one may hold both a newline and a break.
         line.replace_with(line.text().rstrip("\n") + "\n")
+    for alternative in content.css("pre > code[class*=language-] + code[class*=language-]"):
+        alternative.insert_before("\n")
     for line_break in content.css("pre br"):
         line_break.replace_with("\n")
     for line in reversed(content.css("pre div")):

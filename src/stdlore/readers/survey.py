@@ -41,8 +41,6 @@ class Survey(NamedTuple):
     language: str
     alternates: Mapping[str, str]
     redirect: str
-    noindex: bool
-    nofollow: bool
     version: str
     namespace: int | None
     article: str
@@ -60,7 +58,6 @@ def survey(body: str, media: Media, url: str = "") -> Survey:
 
 def _survey(tree: LexborHTMLParser, generator: Generator, url: str) -> Survey:
     base = absolute(url, attribute(tree.css_first("base[href]"), "href"))
-    robots = re.split(r"[\s,]+", _meta(tree, "robots").lower())
     wiki = mediawiki.settings(tree) if generator is MEDIAWIKI else {}
     redirect = _refresh_target(tree, base)
     role = "redirect" if redirect else _stated_role(tree, generator, url, wiki)
@@ -82,8 +79,6 @@ def _survey(tree: LexborHTMLParser, generator: Generator, url: str) -> Survey:
         title=printable(text_of(content.node.css_first("h1")).rstrip("¶#\uf0c1") or content.title)[:300],
         digest=text and hashlib.blake2b(f"{content.title if wiki else ''}{text}".encode(), digest_size=16).hexdigest(),
         redirect=redirect,
-        noindex=not {"noindex", "none"}.isdisjoint(robots),
-        nofollow=not {"nofollow", "none"}.isdisjoint(robots),
         article=str(wiki.get("wgPageName", "")),
         **facts,
     )
