@@ -38,6 +38,9 @@ def test_four_versions_come_from_git_and_the_fifth_from_the_archive(built):
         *((release, "git") for release in ("3.10.15", "3.11.2", "3.12.6", "3.13.5")),
         ("3.14.10", "archive"),
     ]
+
+
+def test_a_version_takes_at_most_25_mb(built):
     assert max(item.bytes for item in built.result.versions) <= 25e6
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from stdlore.api import Library
 from stdlore.cli import output
 from stdlore.cli.options import Json
 from stdlore.errors import SourceError
@@ -33,10 +34,8 @@ Force = Annotated[
 
 def build_index(versions: Versions = None, source: From = None, force: Force = False, as_json: Json = False) -> None:
     """Fetch the Python manual and index it, one docset for each version."""
-    from stdlore import build
-
     with output.progress() as bars:
-        result = build.build_index(versions, source, force=force, watch=_Bars(bars).update)
+        result = Library().build_index(versions, source, force, _Bars(bars).update)
     output.show(result, as_json)
     if not result.ok:
         failed = ", ".join(item.version for item in result.versions if item.state == "failed")
