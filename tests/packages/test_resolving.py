@@ -68,6 +68,8 @@ def test_what_comes_from_the_standard_library_is_answered_as_that(project):
         ("try:\n from missing import f\nexcept ImportError:\n def f(fallback): ...", "f(fallback)"),
         ("import sys\nif sys.version_info < (3, 12):\n def f(old): ...\nelse:\n def f(new): ...", "f(new)"),
         ("import sys\nif sys.version_info >= (3, 14):\n def f(new): ...\nelse:\n def f(old): ...", "f(old)"),
+        ("f, g = make()", "f"),
+        ("from ._real import f as g\nf = g\n'Said here.'", "f(real)"),
         ("def f(first): ...\ndef f(second): ...", "f(second)"),
         ("def f(wrapped): ...\nf = decorate(f)", "f(wrapped)"),
         ("from . import _real\nf = _real.f", "f(real)"),
@@ -130,6 +132,16 @@ def test_the_last_of_many_overloads_heads_a_stub_and_a_callable_value_shows_its_
     assert project.signature("acme.f") == "acme.f(a: object)"
     assert "- `f(a: None)`" in project.text("acme.f")
     assert "- `add(x)`" in project.text("acme.add")
+
+
+def test_a_stub_overrules_a_standard_name_that_the_code_rebinds(project):
+    project.install({"acme.py": "from builtins import bool\nglobals().update(made)", "acme.pyi": "class bool: ..."})
+    assert project.read("acme.bool").source == "acme"
+
+
+def test_a_folder_of_stubs_describes_the_compiled_module_beside_it(project):
+    files = {"acme/__init__.py": "from ._core import f", "acme/_core.abi3.so": b"\0"}
+    assert project.install(files | {"acme/_core/__init__.pyi": "def f(x): ..."}).signature("acme.f") == "acme.f(x)"
 
 
 def test_a_stubs_distribution_describes_another(project):

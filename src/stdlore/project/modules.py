@@ -87,7 +87,7 @@ class Finder:
         """The first real module hides the others, except for stubs and for the parts of a namespace."""
         real = next((module for module in found if module.source or module.binary), None)
         shared = real is None or self._extends_path(real)
-        parts = [module for module in found if shared or module is real or _is_stubs(module)]
+        parts = [module for module in found if shared or module is real or _describes(module, real)]
         stub = next((module.stub for module in parts if module.stub), None)
         folders = tuple(folder for module in parts for folder in module.folders)
         return (real or found[0])._replace(stub=stub, folders=folders)
@@ -98,6 +98,10 @@ class Finder:
         return b"extend_path(" in source or b"declare_namespace(" in source
 
 
-def _is_stubs(module: ModuleFiles) -> bool:
-    place = module.file or module.folders[0]
-    return not (module.source or module.binary) and any(part.endswith("-stubs") for part in place.parts)
+def _describes(stubs: ModuleFiles, real: ModuleFiles | None) -> bool:
+    """A `-stubs` package, or a folder of stubs that has the name of a compiled module."""
+    place = stubs.file or stubs.folders[0]
+    is_for_binary = bool(stubs.stub and real and real.binary)
+    return not (stubs.source or stubs.binary) and (
+        is_for_binary or any(part.endswith("-stubs") for part in place.parts)
+    )

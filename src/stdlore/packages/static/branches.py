@@ -44,6 +44,9 @@ class Branches:
             elif isinstance(statement, ast.Try):
                 fallbacks = [line for handler in reversed(statement.handlers) for line in handler.body]
                 yield from self.straighten([*fallbacks, *statement.body, *statement.orelse, *statement.finalbody])
+            elif isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Tuple):
+                yield from (_unpacked(target) for target in statement.targets[0].elts if isinstance(target, ast.Name))
+                yield _BREAK
             else:
                 if isinstance(statement, ast.ClassDef):
                     statement.body = [*self.straighten(statement.body)] or [_BREAK]
@@ -73,3 +76,8 @@ class Branches:
                 except (KeyError, TypeError, ValueError):
                     return None
         return None
+
+
+def _unpacked(target: ast.Name) -> ast.stmt:
+    """Griffe skips `a, b = values`, so each name gets an assignment of its own."""
+    return ast.copy_location(ast.Assign([target], ast.copy_location(ast.Constant(...), target)), target)

@@ -1,6 +1,7 @@
 """From a dotted name to its definition, through imports, aliases, star imports, stubs and base classes."""
 
 import builtins
+import itertools
 import sys
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
@@ -126,15 +127,18 @@ class Resolver:
     def _in_module(self, module: Object, name: str, inside: bool) -> Iterator[Object | None]:
         for view in self.views(module):
             bound = [found for found in view.bound(name) if inside or "hidden" not in found.binding.flags]
-            for found in map(self._follow, bound):
-                # Of several imports from the standard library, some are for other versions.
-                yield (
-                    None
-                    if found and found.kind == "stdlib" and bound[1:] and not _exists(found, self.python)
-                    else found
-                )
-            for star in view.bound(STARS):
-                yield self._through_star(star, name)
+            starred = (self._through_star(star, name) for star in view.bound(STARS))
+            for found in itertools.chain(map(self._follow, bound), starred):
+                if found and found.kind == "stdlib":
+                    # Of several imports, some are for other versions of Python.
+                    is_stale = len(bound) > 1 and not _exists(found, self.python)
+                    found = None if is_stale else self._declared(view, name) or found
+                yield found
+
+    def _declared(self, module: Object, name: str) -> Object | None:
+        """The stub knows better than an import from the standard library, which code may rebind, like `numpy.bool`."""
+        stubs = itertools.islice(self.views(module), 1, None)
+        return _best(self._follow(found) for stub in stubs for found in stub.bound(name))
 
     def _through_star(self, star: Object, name: str) -> Object | None:
         source = star.binding.value
@@ -156,13 +160,16 @@ class Resolver:
             return None
         try:
             if binding.kind == "import":
-                return self.find(binding.value, inside=True)
+                is_sibling = binding.value.rpartition(".")[0] == found.module.name  # `from . import a as b`
+                return (self.module(binding.value) if is_sibling else None) or self.find(binding.value, inside=True)
             target = self._in_scope(found, binding.value)
         finally:
             self._following.remove(found)
-        is_own = target is None or target.kind == "data" or (binding.docstring and not target.binding.docstring)
+        if target and target.kind != "data":
+            docstring = target.binding.docstring or binding.docstring
+            return replace(target, binding=target.binding._replace(docstring=docstring))
         types = target.binding.types if target and target.module == found.module else ()
-        return replace(found, binding=binding._replace(kind="data", types=types)) if is_own else target
+        return replace(found, binding=binding._replace(kind="data", types=types))
 
     def _in_scope(self, user: Object, written: str) -> Object | None:
         """What a dotted name means in the statement that defines `user`."""
