@@ -50,6 +50,7 @@ def test_every_page_is_accounted_for(host, add):
     [
         ("/docs/guide/a.html", ["a", "b"]),
         ("/docs/guide/b/", ["a", "b"]),
+        ("/docs/guide/b", ["a", "b"]),
         ("/docs/guide", ["a", "b", "index"]),
         ("/docs/", ["guide", "guide/a", "guide/b", "top"]),
         ("/docs/top.html?token=secret", ["guide", "guide/a", "guide/b", "top"]),
@@ -59,6 +60,7 @@ def test_the_scope_is_the_folder_of_the_start(host, add, start, expected):
     menu = "/docs/guide/a.html", "/docs/guide/b/", "/docs/top.html", "/blog/post.html", "/docs-old/x.html"
     routes = {link: page(link, *menu) for link in menu}
     routes |= {"/docs/guide": page("Guide", *menu), "/docs/": redirect("/docs/guide/a.html")}
+    routes["/docs/guide/b"] = redirect("/docs/guide/b/")
     routes["/docs/top.html"] = page("Top", *menu, "/docs/guide")
     crawl = add(host(routes).url + start)
     assert slugs() == expected
@@ -96,6 +98,13 @@ def test_llms_txt_gives_markdown_in_place_of_html(host, add):
         "x": "markdown",
     }
     assert "/docs/p0.html" not in site.paths
+
+
+def test_an_inventory_without_pages_still_comes_before_llms_txt(host, add):
+    routes = {"/": page("Home"), "/api/": sphinx("API", body=FUNCTION), "/api.md": typed("# API", "text/markdown")}
+    routes |= {"/objects.inv": inventory("acme.fly py:function 1 api/#$ -", version="0.0.0")}
+    crawl = add(host(routes | {"/llms.txt": b"# Acme\n- [API](/api.md)"}).url)
+    assert (crawl.version, crawl.symbols) == ("unversioned", 1)
 
 
 def test_sitemaps_from_robots_with_an_index_and_gzip(host, add):

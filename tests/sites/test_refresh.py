@@ -96,7 +96,7 @@ def test_a_page_that_fails_for_now_stays(site, home, store):
     site.routes["/docs/p1.html"] = Reply(status=503)
     crawl = Library().refresh("acme")
     assert counts(crawl) == (0, 0, 0)
-    assert "kept as they were" in crawl.warnings[0]
+    assert "earlier text is kept" in crawl.warnings[0]
 
 
 def test_an_imported_docset_refreshes_but_is_not_trusted(site, home, monkeypatch):

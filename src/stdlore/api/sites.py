@@ -130,7 +130,7 @@ def _refresh_job(catalog: Catalog, name: str, mode: Mode) -> Job:
     plans = _plans(catalog, source, version)
     if not plans and source != PYTHON and any(version in ("", docset.version) for docset in catalog.docsets(source)):
         raise UsageError(f"{source} does not say where it came from.", "Import a newer bundle, or add it again.")
-    if record and (record.crawl.state in ("running", "interrupted") or not plans):
+    if record and (not plans or (record.crawl.version and record.crawl.state in ("running", "interrupted"))):
         resumed = record.crawl.state == "interrupted" and mode == "conditional"
         return Job(plan=record.plan, mode=record.mode if resumed else mode)
     if not plans:

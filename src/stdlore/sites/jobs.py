@@ -15,7 +15,7 @@ from stdlore.sources.plan import Mode, Plan
 from stdlore.store.catalog import check_source_name
 from stdlore.store.fetches import delete_store
 
-_SHOWN = 8
+_SHOWN = 6
 
 
 class Record(BaseModel):
@@ -118,7 +118,8 @@ def noteworthy() -> list[Crawl]:
     """The crawls that `status` shows: unfinished ones first, then those that left warnings."""
     shown = (crawl for crawl in crawls() if crawl.state != "done" or crawl.warnings)
     first = sorted(shown, key=lambda crawl: (crawl.state != "running", crawl.state == "done"))[:_SHOWN]
-    return [crawl.model_copy(update=dict.fromkeys(("changes", "failures", "skipped_because"))) for crawl in first]
+    brief = dict.fromkeys(("changes", "failures", "skipped_because"))
+    return [crawl.model_copy(update=brief | {"warnings": crawl.warnings and crawl.warnings[:3]}) for crawl in first]
 
 
 def crawl_note(name: str) -> str | None:

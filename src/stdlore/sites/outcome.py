@@ -37,8 +37,9 @@ def nothing_found(plan: Plan, harvest: Harvest) -> SourceError:
         cure = "Their patterns are globs, such as `guide/*`."
         return SourceError(f"{head}: --include and --exclude rule out all {skipped[EXCLUDED]}.", cure)
     reasons = ", ".join(f"{reason} ({count})" for reason, count in skipped.most_common())
-    cure = f"Check the address. {_RENDER}" if plan.on_web else "For reST or other sources, build the HTML first."
-    return SourceError(f"{head}: {'skipped were ' + reasons if reasons else 'it holds no HTML or Markdown'}.", cure)
+    if reasons:
+        return SourceError(f"{head}: all were skipped. Why: {reasons}.", _RENDER if plan.on_web else "")
+    return SourceError(f"{head}: it holds no HTML or Markdown.", "For reST or other sources, build the HTML first.")
 
 
 def changes(old: Docset, pages: Mapping[str, Crop]) -> Changes:
@@ -70,17 +71,21 @@ def _warnings(plan: Plan, harvest: Harvest) -> list[str]:
         )
         warnings.append(f"{limit} Raise --max-pages, or narrow it with --include.")
     if skipped[SHELL] and plan.choices.fetcher == "plain" and plan.on_web:
-        warnings.append(f"{skipped[SHELL]} pages are empty shells that JavaScript fills in. {_RENDER}")
+        warnings.append(f"Only JavaScript fills in {_pages(skipped[SHELL])}. {_RENDER}")
     if harvest.stale:
-        warnings.append(f"{harvest.stale} pages could not be fetched, and are kept as they were.")
+        warnings.append(f"The earlier text is kept for {_pages(harvest.stale)} that could not be fetched.")
     if harvest.failures and plan.on_web:
-        warnings.append(f"{len(harvest.failures)} pages failed. `stdlore refresh {plan.name}` tries them again.")
+        warnings.append(f"{_pages(len(harvest.failures))} failed. `stdlore refresh {plan.name}` tries again.")
     if harvest.garbled:
-        first = f"{len(harvest.garbled)} pages, such as {harvest.garbled[0]},"
-        warnings.append(f"{first} have characters that could not be read. Save them in the UTF-8 encoding.")
+        first = f"{_pages(len(harvest.garbled))}, such as {harvest.garbled[0]}"
+        warnings.append(f"Some characters are not valid in the encoding of {first}. Save such files as UTF-8.")
     if folders := ", ".join(sorted(harvest.editions.left_out)[:12]):
         warnings.append(f"Left out as other languages or versions: {folders}. Add one by its own address to have it.")
     return warnings + harvest.warnings
+
+
+def _pages(count: int) -> str:
+    return "1 page" if count == 1 else f"{count:,} pages"
 
 
 def _quoted(text: str) -> str:

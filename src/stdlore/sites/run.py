@@ -114,7 +114,8 @@ class _Run:
             error = outcome.nothing_found(self._plan, harvest)
             return SourceError(sentences(error.message, kept) or "", error.next_step)
         fresh, plan = len(harvest.pages) - harvest.stale, old and plan_of(old)
-        if old and plan and plan.choices == self._plan.choices and 2 * fresh < old.page_count:
+        choices = self._plan.choices
+        if old and plan and plan.choices.selects_as(choices) and 2 * fresh < min(old.page_count, choices.max_pages):
             message = f"Most of the source is missing: only {fresh} pages could be read, of {old.page_count}. {kept}"
             return SourceError(message, "Try again later. If it has really shrunk, remove it and add it again.")
         return None

@@ -89,17 +89,21 @@ class Editions:
     def declare(self, path: str, language: str) -> None:
         """Take note of the language that a page, or a link to it, states."""
         for tree in self._trees_of(_page(path)):
-            if tree.said is None or (primary(language) == language_of(tree.name) != primary(tree.said)):
+            code = language_of(tree.name)
+            if code and (tree.said is None or primary(language) == code != primary(tree.said)):
                 tree.said = language
-                self._judge(tree)
+                self._judge_language(tree)
 
-    def review(self, final: bool = False) -> None:
+    def review(self, final: bool = False) -> bool:
         """Judge every folder again, but only once a tenth more paths are known, so that the time stays linear."""
-        if final or len(self._known) > 1.1 * self._reviewed:
-            self._reviewed = len(self._known)
-            for siblings in self._trees.values():
-                for tree in siblings.values():
-                    self._judge(tree)
+        if not final and len(self._known) <= 1.1 * self._reviewed:
+            return False
+        self._reviewed = len(self._known)
+        for siblings in self._trees.values():
+            self._judge_versions([tree for tree in siblings.values() if is_version(tree.name)])
+            for tree in (tree for tree in siblings.values() if language_of(tree.name)):
+                self._judge_language(tree)
+        return True
 
     def foreign(self, path: str) -> str:
         """Why a page is left out, or an empty string."""
@@ -115,14 +119,9 @@ class Editions:
             if (versioned or language_of(name)) and name not in self._asked:
                 yield self._trees.setdefault(parent, {}).setdefault(name, _Tree(parent, name))
 
-    def _judge(self, tree: _Tree) -> None:
-        if tree.prefix in self.left_out:
-            return
-        if language_of(tree.name):
-            if self._is_other_language(tree):
-                self.left_out[tree.prefix] = OTHER_LANGUAGE
-        elif self._is_other_version(tree):
-            self.left_out[tree.prefix] = OTHER_VERSION
+    def _judge_language(self, tree: _Tree) -> None:
+        if tree.prefix not in self.left_out and self._is_other_language(tree):
+            self.left_out[tree.prefix] = OTHER_LANGUAGE
 
     def _is_other_language(self, tree: _Tree) -> bool:
         code, siblings = language_of(tree.name), self._trees[tree.parent].values()
@@ -138,12 +137,13 @@ class Editions:
         code = language_of(tree.name)
         return tag(tree.name) != self._language, code != primary(self._language), code != "en"
 
-    def _is_other_version(self, tree: _Tree) -> bool:
-        versions = [other for other in self._trees[tree.parent].values() if is_version(other.name)]
-        if tree.name.isdecimal() and not any(other.name in _RELEASED for other in versions):
-            return False  # Chapters and years are numbered too.
-        best = max(versions, key=_version_rank)
-        return self._repeats(tree, [tree.parent] + ([] if best is tree else [best.prefix]))
+    def _judge_versions(self, siblings: list[_Tree]) -> None:
+        if not any(tree.name in _RELEASED for tree in siblings):  # Chapters and years are numbered too.
+            siblings = [tree for tree in siblings if not tree.name.isdecimal()]
+        ranked = sorted(siblings, key=_version_rank, reverse=True)
+        for tree in ranked:
+            if self._repeats(tree, [tree.parent] if tree is ranked[0] else [tree.parent, ranked[0].prefix]):
+                self.left_out[tree.prefix] = OTHER_VERSION
 
     def _repeats(self, tree: _Tree, prefixes: list[str]) -> bool:
         """Whether half of a folder's pages have a namesake in one of the others."""

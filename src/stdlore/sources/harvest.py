@@ -45,7 +45,6 @@ class Harvest:
         self._crops: list[Crop] = []
         self._holders: dict[object, str] = {}
         self._moves: dict[str, str] = {}
-        self._folders_left_out = 0
 
     @property
     def skipped(self) -> Counter[str]:
@@ -65,26 +64,20 @@ class Harvest:
             reason = _ROLES.get(survey.role, "a redirect")
             self.skip(reason)
             return reason
-        self._sift_again()
         self._crops.append(crop)
         return self._sift(crop)
 
     def review(self, final: bool = False) -> None:
-        self.editions.review(final)
-        self._sift_again(final)
+        """A page may have been dropped as the duplicate of one whose folder has since turned out to be foreign."""
+        if self.editions.review(final):
+            self.pages, self._holders, self._dropped = {}, {}, Counter()
+            for crop in self._crops:
+                self._sift(crop)
 
     def snapshot(self, provenance: Provenance, listings: Iterable[Listing], most: int | None = None) -> Snapshot:
         chosen = dict(itertools.islice(self.pages.items(), most))
         pages = (Page(slug, crop.media, crop.load(), crop.url) for slug, crop in chosen.items())
         return Snapshot(provenance, frozenset(chosen), pages, list(self._placed(listings, chosen)))
-
-    def _sift_again(self, always: bool = False) -> None:
-        """A page may have been dropped as the duplicate of one whose folder has since turned out to be foreign."""
-        if always or self._folders_left_out != len(self.editions.left_out):
-            self._folders_left_out = len(self.editions.left_out)
-            self.pages, self._holders, self._dropped = {}, {}, Counter()
-            for crop in self._crops:
-                self._sift(crop)
 
     def _sift(self, crop: Crop) -> str:
         if reason := self.editions.foreign(crop.path):
@@ -113,7 +106,8 @@ class Harvest:
 
     def _twin(self, slug: str, crop: Crop) -> str | None:
         """A page that is published both as HTML and as Markdown."""
-        return slug if slug in self.pages and self.pages[slug].media != crop.media else None
+        twins = slug, f"{slug}/index", slug.removesuffix("/index")
+        return next((twin for twin in twins if twin in self.pages and self.pages[twin].media != crop.media), None)
 
     def _free_slug(self, slug: str, crop: Crop) -> str:
         _, mark, query = crop.path.partition("?")

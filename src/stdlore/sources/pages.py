@@ -28,7 +28,7 @@ def decode(data: bytes, media: Media) -> str:
 
 def check_text(text: str) -> str:
     if "\0" in text[:200]:
-        raise SourceError("It is not UTF-8 text.", "Save it as UTF-8.")
+        raise SourceError("It is not UTF-8 text: it has NUL bytes.", "Save it as UTF-8.")
     return text
 
 

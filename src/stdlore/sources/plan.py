@@ -42,6 +42,11 @@ class Choices(BaseModel):
         if self.sitemap and self.no_sitemap:
             raise UsageError("--sitemap and --no-sitemap contradict each other.", "Give one of them.")
 
+    def selects_as(self, other: "Choices") -> bool:
+        """Whether both ask for the same pages, the page limit aside."""
+        how = {"max_pages", "concurrency", "fetcher"}
+        return self.model_dump(exclude=how) == other.model_dump(exclude=how)
+
     def excludes(self, path: str, url: str = "") -> bool:
         """`path` is relative to the source's root."""
         if self.include and not any(_matches(pattern, path, url) for pattern in self.include):

@@ -41,9 +41,7 @@ _FLAGS = (
 )
 _UNSEEN = frozenset({"image", "media", "font", "stylesheet", "ping", "manifest", "eventsource"})
 _PASSED_ON = frozenset({"accept", "content-type"})
-_HAS_TEXT = (
-    "() => (document.querySelector('main, article, #app, #root') || document.body)?.innerText.trim().length > 20"
-)
+_HAS_TEXT = "() => (document.querySelector('main, article') || document.body)?.innerText.trim().length > 20"
 
 
 class Browser:

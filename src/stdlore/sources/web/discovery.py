@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -20,6 +21,8 @@ from stdlore.sources.web.firecrawl import Firecrawl
 from stdlore.sources.web.visits import Visits
 
 MAX_LISTED = 500_000
+
+_LLMS = re.compile(r"/llms[\w-]*\.txt$")
 
 Warn = Callable[[str], None]
 
@@ -76,7 +79,8 @@ class Discovery:
 
     def best(self, inventory: Inventory) -> list[str]:
         """The first list that names any page. Each is fetched only if those before it named none."""
-        lists = self._documents(inventory), self._articles(), self._llms(), self._sitemaps(), self._map()
+        llms = () if inventory.listings else self._llms()  # An inventory's anchors are those of the HTML.
+        lists = self._documents(inventory), self._articles(), llms, self._sitemaps(), self._map()
         return next(filter(None, map(self._inside, lists)), None) or self._inside(self._addresses(inventory.listings))
 
     def _inside(self, links: Iterable[str]) -> list[str]:
@@ -100,8 +104,7 @@ class Discovery:
             yield self._area.root + quote(slug) + ("" if slug.endswith("/") or not slug else ".html")
 
     def _articles(self) -> Iterator[str]:
-        if self._area.wiki:
-            self._visits.page(self._entrance.url)
+        if self._area.wiki and self._visits.page(self._entrance.url).survey:
             yield from wiki.articles(self._visits, self._entrance.url, 2 * self._choices.max_pages)
 
     def _llms(self) -> Iterator[str]:
@@ -109,7 +112,7 @@ class Discovery:
             text = pages.decode(self._visits.listing(url)[0], "markdown")
             if text.lstrip().startswith("#"):
                 with contextlib.suppress(SourceError):
-                    yield from (link for link in survey(text, "markdown", url).links if "/llms" not in link)
+                    yield from (link for link in survey(text, "markdown", url).links if not _LLMS.search(link))
                     return
 
     def _sitemaps(self) -> Iterator[str]:

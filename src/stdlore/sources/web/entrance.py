@@ -81,10 +81,10 @@ def _with_area(given: str, url: str, visit: Visit, routes: bool) -> Entrance:
 
 def _redirected_root(given: str, url: str) -> str:
     """A folder that sends readers to its first page is still the root, but for the edition that it chose."""
-    folder = given.rstrip("/") + "/"
-    inside = folder_of(url).partition("://")[2].removeprefix(folder.partition("://")[2])
-    if given == url or not url.partition("://")[2].startswith(folder.partition("://")[2]):
+    folder, landing = given.partition("://")[2].rstrip("/") + "/", url.partition("://")[2]
+    if landing == folder or not landing.startswith(folder):
         return ""
+    inside = folder_of(landing).removeprefix(folder)
     names = inside.split("/")[:-1]
     depth = max((at for at, name in enumerate(names, 1) if is_container(name)), default=0)
     return folder_of(url).removesuffix(inside) + "".join(f"{name}/" for name in names[:depth])
