@@ -132,7 +132,8 @@ def wiki(classes="ns-0 action-view", variables="", heading='<h2><span class="mw-
     return f"""<meta name="generator" content="MediaWiki 1.39"><script>RLCONF={{"wgPageName":"Save_hooks"{variables}}};
     </script><body class="mediawiki {classes}"><div role="main"><h1 id="firstHeading">Save hooks</h1>From Acme Wiki
     <div id="mw-content-text"><p>See <a href="/index.php?title=Main_Page#Top">the start</a> and
-    <a href="/index.php/C%2B%2B_(old)">C</a>.</p><div id="toc" class="toc"><h2>Contents</h2></div>{heading.format(edit)}
+    <a href="/index.php/C%2B%2B_(old)">C</a>, <a href="//x.example/?redlink=1" class="new">D</a>.</p>
+    <div id="toc" class="toc"><h2>Contents</h2></div>{heading.format(edit)}
     <div class="mw-highlight mw-highlight-lang-php"><pre>echo 1;</pre></div>
     <table class="navbox"><tr><td>Others</td></tr></table><div class="printfooter">Retrieved from</div></div>
     <div id="mw-normal-catlinks"><a>Categories</a><ul><li><a href="#">Developer guide</a></li></ul></div>
@@ -144,7 +145,7 @@ def test_mediawiki(read, html):
     site = {"url": "https://w.example/index.php/Save_hooks", "base_url": "https://w.example/"}
     page = read(html, slug="Save_hooks", slugs=["Main_Page", "C++_(old)"], **site)
     assert page.markdown == (
-        "# Save hooks\n\nSee [the start](Main_Page#Top) and [C](C++_%28old%29).\n\n## Use\n\n```php\necho 1;\n```"
+        "# Save hooks\n\nSee [the start](Main_Page#Top) and [C](C++_%28old%29), D.\n\n## Use\n\n```php\necho 1;\n```"
     )
     assert page.outline[1] == ("section", "Use", "Use")
     assert page.document.categories == ("Developer guide",)

@@ -7,7 +7,7 @@ import pytest
 
 from stdlore.errors import SourceError
 from stdlore.readers.drafts import PASSAGE_CHARS
-from stdlore.readers.parsing import MAX_DEPTH, MAX_HTML_CHARS
+from stdlore.readers.limits import MAX_DEPTH, MAX_HTML_CHARS
 from stdlore.readers.survey import survey
 
 TAGS = """p div section h1 h2 h3 h6 pre code a em b ul ol li dl dt dd table tr td th caption blockquote span br details
@@ -102,6 +102,8 @@ def test_random_markdown(read):
     ("media", "unit", "count", "cause"),
     [
         ("html", "<div>", 100_000, "more than 200 deep"),
+        ("html", "<div>", MAX_DEPTH + 1, "more than 200 deep"),
+        ("html", "<div><B id=1></div>", 3000, "formatting elements unclosed"),
         ("html", "<span><div></span>", 100_000, "more than 200 deep"),
         ("html", "<li><dd>", 100_000, "more than 200 deep"),
         ("html", "<p><b id=1>", 100_000, "more than 200 deep"),
@@ -119,7 +121,7 @@ def test_limits_are_stated(read, media, unit, count, cause):
         read(unit * count, media)
 
 
-@pytest.mark.parametrize("unit", ["<div>", "<ul><li>", "<dl><dd>", "<table><tr><td>", "<blockquote>", "<em><a>"])
+@pytest.mark.parametrize("unit", ["<div>", "<ul><li>", "<dl><dd>", "<table><tbody><tr><td>", "<blockquote>", "<em>"])
 def test_the_deepest_page_that_is_accepted_can_be_read(read, unit):
     assert "deep" in read(unit * (MAX_DEPTH // unit.count("<")) + "deep").markdown
 

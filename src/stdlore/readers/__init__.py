@@ -5,8 +5,8 @@ from collections.abc import Container
 from stdlore.errors import SourceError
 from stdlore.model import Document, Page
 from stdlore.readers.html import read_html, read_manual_page
+from stdlore.readers.limits import too_deep
 from stdlore.readers.links import Links
-from stdlore.readers.parsing import too_deep
 
 
 def read(page: Page, slugs: Container[str] = (), base_url: str = "") -> Document:

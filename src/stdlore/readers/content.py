@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from stdlore.readers.generators import PLAIN, Generator
 from stdlore.readers.navigation import is_menu, own_chars
-from stdlore.readers.parsing import HEADINGS, classes_of, text_of
+from stdlore.readers.parsing import classes_of, text_of
+from stdlore.readers.tags import HEADINGS
 
 _SILENT = "script, style, template, noscript, svg, iframe, select, textarea, dialog, title"
 _NAVIGATION = """nav:not(.contents), [role=navigation], [role=search], footer:not(blockquote *, figure *), .sr-only,

@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborNode
 
 from stdlore.readers import blocks, definitions, sphinx, tables
 from stdlore.readers.builder import plain_title
-from stdlore.readers.parsing import HEADINGS, attribute, classes_of, text_of
+from stdlore.readers.parsing import attribute, classes_of, text_of
+from stdlore.readers.tags import HEADINGS
 from stdlore.readers.walker import BlockReader, Walker
 from stdlore.text import without_links
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from stdlore.readers import blocks, definitions, docbook, mkdocstrings, navigation, sphinx, tables
-from stdlore.readers.parsing import HEADINGS, attribute
+from stdlore.readers import blocks, definitions, docbook, mediawiki, mkdocstrings, navigation, sphinx, tables
+from stdlore.readers.parsing import attribute
+from stdlore.readers.tags import HEADINGS
 from stdlore.readers.walker import BlockReader, Rules
 
 _TAGS: dict[str, BlockReader] = {
@@ -130,6 +131,7 @@ MEDIAWIKI = Generator(
     clutter=""".mw-editsection, #toc, .toc, .navbox, .vertical-navbox, .sidebar, .noprint, .printfooter, .catlinks,
         .mw-cite-backlink, .mw-jump-link, .mw-pt-languages, .mw-indicators, .noarticletext, .magnify,
         [id*=".2"]:empty, [id*=".3"]:empty""",
+    prepare=mediawiki.prepare,
     recast={"div.note, .cdx-message, .mw-message-box, .warningbox, .hatnote": "admonition"},
 )
 MARKDOWN = Generator(

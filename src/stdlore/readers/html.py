@@ -8,8 +8,9 @@ from stdlore.readers.builder import DocumentBuilder
 from stdlore.readers.content import Content, find_content
 from stdlore.readers.generators import MANUAL_RULES, MEDIAWIKI, Generator, generator_of
 from stdlore.readers.links import Links
-from stdlore.readers.parsing import HEADINGS, attribute, parse, parse_untrusted, text_of
+from stdlore.readers.parsing import attribute, parse, parse_untrusted, text_of
 from stdlore.readers.repairs import repair, wrappers
+from stdlore.readers.tags import HEADINGS
 from stdlore.readers.walker import Walker
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from selectolax.lexbor import LexborNode
 
 from stdlore.readers.links import Links
-from stdlore.readers.parsing import BLOCK_TAGS
+from stdlore.readers.tags import BLOCK_TAGS
 from stdlore.text import code_span
 
 SILENT_TAGS = frozenset({"script", "style", "svg", "template", "noscript", "button", "iframe", "select", "-comment"})

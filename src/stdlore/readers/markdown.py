@@ -17,8 +17,10 @@ from stdlore.model import Document, Page
 from stdlore.readers import markdown_blocks
 from stdlore.readers.generators import MARKDOWN
 from stdlore.readers.html import read_tree
+from stdlore.readers.limits import LEAVE_OUT
 from stdlore.readers.links import Links
-from stdlore.readers.parsing import BLOCK_TAGS, LEAVE_OUT, parse_untrusted, without_colours
+from stdlore.readers.parsing import parse_untrusted, without_colours
+from stdlore.readers.tags import BLOCK_TAGS
 
 MAX_MARKDOWN_CHARS = 5_000_000
 MAX_NESTING = 50

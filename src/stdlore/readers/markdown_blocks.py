@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, fence
 
 from stdlore.errors import SourceError
-from stdlore.readers.parsing import LEAVE_OUT
+from stdlore.readers.limits import LEAVE_OUT
 
 MAX_BLOCKS = 150_000
 

@@ -4,11 +4,17 @@ import json
 import re
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from stdlore.readers.parsing import classes_of, text_of
 
 _SETTING = re.compile(r'"(wg\w+)":\s*("(?:[^"\\]|\\.)*+"|-?\d{1,12}|true|false)')
+
+
+def prepare(content: LexborNode) -> None:
+    """A link to a page that does not exist leads to an editor."""
+    for link in content.css("a.new[href]"):
+        del link.attrs["href"]
 
 
 def categories(tree: LexborHTMLParser) -> list[str]:

@@ -4,7 +4,8 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from stdlore.readers.parsing import HEADINGS, attribute, text_of
+from stdlore.readers.parsing import attribute, text_of
+from stdlore.readers.tags import HEADINGS
 
 _PAGING = re.compile(r"\W{0,3}(?:prev(?:ious)?|next|up|home|index|contents|(?:back to )?top)\W{0,3}", re.IGNORECASE)
 _MAX_BAR_LINKS = 8

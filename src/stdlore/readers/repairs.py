@@ -4,7 +4,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from stdlore.readers.content import drop
 from stdlore.readers.generators import Generator
-from stdlore.readers.parsing import BLOCK_TAGS, HEADINGS, attribute, text_of
+from stdlore.readers.parsing import attribute, text_of
+from stdlore.readers.tags import BLOCK_TAGS, HEADINGS
 
 _LINE_NUMBERS = """pre :is(.linenos, .lineno, .line-number, .line-numbers-rows, .gutter, button), td.linenos, td.gutter,
     .linenodiv, a[id*=__codelineno]:empty"""

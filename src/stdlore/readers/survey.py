@@ -13,6 +13,7 @@ from stdlore.readers.content import find_content
 from stdlore.readers.generators import DOCUSAURUS, MARKDOWN, MEDIAWIKI, SPHINX, Generator, generator_of
 from stdlore.readers.links import absolute
 from stdlore.readers.parsing import attribute, classes_of, parse_untrusted, text_of
+from stdlore.readers.tags import HEADINGS
 from stdlore.text import printable
 
 Role = Literal["content", "empty", "shell", "redirect", "generated", "meta"]
@@ -24,7 +25,6 @@ _MOUNTS = "#root, #app, #__next, #__nuxt, #__docusaurus, #swagger-ui, redoc, app
 _REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
 _SPHINX_MADE = re.compile(r"/_modules/|/(?:genindex(?:-[^/]*)?|[a-z]+-modindex)(?:\.html|/)?$")
 _NOT_FOUND = re.compile(r"/404(?:\.html|/)?$")
-_DOCUSAURUS_LISTS = re.compile(r"(?:docs|blog)-(?:tags|list|authors)-.*|search-page-wrapper")
 _TITLED_VERSION = re.compile(r"\sv?(\d+(?:\.\w+)+[\w+-]*) (?:documentation|manual|docs)$", re.IGNORECASE)
 
 
@@ -90,16 +90,21 @@ def _stated_role(tree: LexborHTMLParser, generator: Generator, url: str, wiki: d
         if mediawiki.namespace(tree) or not mediawiki.is_article_view(tree, wiki):
             return "meta"
         return "redirect" if mediawiki.is_redirect(tree, wiki) else None
-    listing = generator is DOCUSAURUS and any(map(_DOCUSAURUS_LISTS.fullmatch, classes_of(tree.root)))
+    listing = generator is DOCUSAURUS and _is_docusaurus_list(classes_of(tree.root))
     made = generator is SPHINX and _SPHINX_MADE.search(path)
     missing = generator.meta and generator is not SPHINX and _NOT_FOUND.search(path)
     return "generated" if listing or made or missing else None
 
 
+def _is_docusaurus_list(classes: list[str]) -> bool:
+    blog_list = "plugin-blog" in classes and "blog-post-page" not in classes
+    return blog_list or any(name.startswith(("docs-tags-", "search-page-")) for name in classes)
+
+
 def _seen_role(content: LexborNode, text: str, generator: Generator, scripted: bool, mounted: bool) -> Role:
     if generator.generated and content.css_first(generator.generated) is not None:
         return "generated"
-    structured = any(map(text_of, content.css("h1, h2, pre")[:5]))
+    structured = any(map(text_of, content.css(f"pre, {HEADINGS}")[:5]))
     if mounted and len(text) < SHELL_CHARS and not structured and generator is not MEDIAWIKI:
         return "shell"
     if text:

@@ -9,7 +9,8 @@ from selectolax.lexbor import LexborNode
 from stdlore.readers.builder import DocumentBuilder, Role
 from stdlore.readers.inline import Inline
 from stdlore.readers.links import Links
-from stdlore.readers.parsing import BLOCK_TAGS, attribute
+from stdlore.readers.parsing import attribute
+from stdlore.readers.tags import BLOCK_TAGS
 
 BlockReader = Callable[["Walker", LexborNode, list[str]], None]
 """Reads one element, given its classes."""
