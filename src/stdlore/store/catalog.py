@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 from stdlore import settings
 from stdlore.errors import StoreError, UsageError
 from stdlore.model import label_of
-from stdlore.store.docset import Docset
+from stdlore.store.docset import Docset, NewerFormatError
 from stdlore.store.schema import FORMAT
 from stdlore.versions import version_key
 
@@ -87,8 +87,19 @@ class Catalog:
             self._opened[item.file] = docset
         return docset
 
+    def _check_replaceable(self, source: str, version: str) -> None:
+        """Refuse to supersede a docset of a newer format. A damaged one may go."""
+        if item := self._newest(source, version):
+            try:
+                Docset(self.folder / item.file).close()
+            except NewerFormatError:
+                raise
+            except StoreError:
+                return
+
     def publish(self, built: Path, source: str, version: str) -> Docset:
         """Move a validated file in under a new name, since Windows cannot replace one that is open."""
+        self._check_replaceable(source, version)
         before = self._newest(source, version)
         serial = max(time.time_ns(), before.serial + 1 if before else 0)
         file = f"{check_source_name(source)}@{quote(version, safe='')}@{serial:x}.sqlite"

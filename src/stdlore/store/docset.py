@@ -24,6 +24,10 @@ _NAMES = f"""SELECT n.text, n.role, n.anchor, {PLACE}
     FROM names n JOIN entries e ON e.id = n.entry JOIN pages p ON p.id = e.page"""
 
 
+class NewerFormatError(StoreError):
+    """A later release wrote the file, so this one must neither read nor replace it."""
+
+
 class Place(NamedTuple):
     """A stored entry. Ids follow reading order: its descendants are `id + 1` to `last`, and a page is its first."""
 
@@ -221,7 +225,7 @@ class Docset:
             raise self._damaged("it is not a docset")
         ((found,),) = self.rows("PRAGMA user_version")
         if found > FORMAT:
-            raise StoreError(
+            raise NewerFormatError(
                 f"The docset {self.path.name} has format {found}, and this stdlore reads up to {FORMAT}.",
                 "Upgrade stdlore. The file was left untouched.",
             )
