@@ -60,6 +60,9 @@ def test_links_follow_base_and_folder_addresses(read):
     ("html", "markdown"),
     [
         ("<ul>one<li>two</li><ul><li>in</li></ul></ul>", "- one\n- two\n  - in"),
+        ("<table><caption>Bare<pre>x</pre></caption></table>", "**Bare`x`**"),
+        ("<code>a</code><b>`</b>", "`a``"),
+        ('<a href="what%3F%20(a).html#b">Q</a>', "[Q](guide/what%3F%20%28a%29#b)"),
         ("<dl><dt>a<dt>b<dd>one<dd>two</dl>", "**a, b:** one\n\ntwo"),
         ("<pre><div>a</div><div> b</div></pre>", "```text\na\n b\n```"),
         ("<math><mi>x</mi><annotation>x^2</annotation></math>", "\\(x^2\\)"),
@@ -72,7 +75,7 @@ def test_links_follow_base_and_folder_addresses(read):
     ],
 )
 def test_blocks(read, html, markdown):
-    assert read(html, slugs=["guide/other"]).markdown == markdown
+    assert read(html, slugs=["guide/other", "guide/what? (a)"]).markdown == markdown
 
 
 def test_rows_that_define_something_are_entries(read):

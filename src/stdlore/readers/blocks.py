@@ -1,10 +1,11 @@
 """The blocks that every generator has: headings, code, lists, quotes, titles and admonitions."""
 
 import re
+from itertools import chain, islice
 
 from selectolax.lexbor import LexborNode
 
-from stdlore.readers.parsing import attribute
+from stdlore.readers.parsing import attribute, lineage
 from stdlore.readers.walker import Walker
 from stdlore.text import fenced, without_links
 
@@ -25,17 +26,16 @@ def section(walker: Walker, node: LexborNode, classes: list[str]) -> None:
 
 def named_section(walker: Walker, node: LexborNode, classes: list[str]) -> None:
     """Where no inventory lists a setting or a function, a heading that is its name makes it findable."""
-    before = walker.builder.current
     section(walker, node, classes)
-    entry = walker.builder.current
-    if entry is not before and (name := _NAME_HEADING.fullmatch(entry.blocks[0].text[:300])):
+    written = walker.builder.current.blocks
+    if written and (name := _NAME_HEADING.fullmatch(written[-1].text[:300])):
         walker.builder.name(name[1] or name[2], "std:field")
 
 
 def code(walker: Walker, node: LexborNode, classes: list[str]) -> None:
     walker.flush_lead()
     walker.inline.anchors_within(node)
-    if not (text := "\n".join(map(str.rstrip, node.text().replace("\xa0", " ").split("\n"))).strip("\n")):
+    if not (text := "\n".join(map(str.rstrip, node.text().split("\n"))).strip("\n")):
         return
     language = _language(node, text)
     if walker.role == "frame":
@@ -104,11 +104,8 @@ def _heading_anchor(walker: Walker, node: LexborNode) -> str:
 
 
 def _language(pre: LexborNode, text: str) -> str:
-    """Read from the class of the `pre`, its `code` or a wrapper, which is six levels up around numbered lines."""
-    candidates = [pre.last_child, pre]
-    while len(candidates) < 9 and (outer := candidates[-1]) is not None:
-        candidates.append(outer.parent)
-    for node in candidates:
+    """Read from the class of the `pre`, its `code` or a wrapper, which is seven levels up around numbered lines."""
+    for node in chain([pre.last_child], islice(lineage(pre), 8)):
         if match := _LANGUAGE.search(attribute(node, "class")):
             language = _LANGUAGES.get(match[1], match[1])
             return "pycon" if language == "python" and text.startswith(">>> ") else language

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from stdlore.readers import blocks, definitions, sphinx, tables
 from stdlore.readers.builder import plain_title
-from stdlore.readers.parsing import attribute, classes_of, text_of
+from stdlore.readers.parsing import attribute, classes_of, lineage, text_of
 from stdlore.readers.tags import HEADINGS
 from stdlore.readers.walker import BlockReader, Walker
 from stdlore.text import without_links
@@ -29,12 +29,9 @@ def prepare(content: LexborNode) -> None:
             first.replace_with(_NUMBER.sub("", text))
 
 
-def _depth(node: LexborNode | None) -> int:
-    depth = 0
-    while node is not None:
-        depth += node.tag in {"div", "section"} and bool(_DIVISION.fullmatch(attribute(node, "class")))
-        node = node.parent
-    return depth
+def _depth(heading: LexborNode) -> int:
+    divisions = (node for node in lineage(heading) if node.tag in {"div", "section"})
+    return sum(bool(_DIVISION.fullmatch(attribute(node, "class"))) for node in divisions)
 
 
 def _reference_name(walker: Walker, node: LexborNode, classes: list[str]) -> None:
@@ -107,7 +104,8 @@ def _defining_cell(walker: Walker, cell: LexborNode) -> None:
         return
     builder, signatures = walker.builder, [sphinx.signature(text_of(head)) for head in heads]
     kind = "function" if heads[0].css_first(".function, .returnvalue") else "field"
-    with builder.entry(kind, names[0], builder.free_anchor(attribute(cell.parent, "id"), names[0]), signatures):
+    anchor = builder.free_anchor(attribute(cell.parent, "id"), names[0] if names[0][0].isalpha() else "operator")
+    with builder.entry(kind, names[0], anchor, signatures):
         for name in names:
             builder.name(name, f"std:{kind}")
         for head in heads:

@@ -121,7 +121,7 @@ DOCBOOK = Generator(
     unmarked=(navigation.drop_paging_bars,),
     generated="div.index",
     prepare=docbook.prepare,
-    rules=Rules(_SITE_TAGS | docbook.TAGS, _CLASSES | docbook.CLASSES),
+    rules=Rules(_NAMING_TAGS | docbook.TAGS, _CLASSES | docbook.CLASSES),
 )
 MEDIAWIKI = Generator(
     "mediawiki",

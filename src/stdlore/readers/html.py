@@ -1,6 +1,6 @@
 """Reads HTML: the bare content of a page of the Python manual, or a whole page of any site."""
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
 from stdlore.model import Document, Page
 from stdlore.readers import mediawiki
@@ -8,7 +8,7 @@ from stdlore.readers.builder import DocumentBuilder
 from stdlore.readers.content import Content, find_content
 from stdlore.readers.generators import MANUAL_RULES, MEDIAWIKI, Generator, generator_of
 from stdlore.readers.links import Links
-from stdlore.readers.parsing import attribute, parse, parse_untrusted, text_of
+from stdlore.readers.parsing import attribute, lineage, parse, parse_untrusted, text_of
 from stdlore.readers.repairs import repair, wrappers
 from stdlore.readers.tags import HEADINGS
 from stdlore.readers.walker import Walker
@@ -32,7 +32,8 @@ def read_tree(tree: LexborHTMLParser, generator: Generator, page: Page, links: L
     categories = mediawiki.categories(tree) if generator is MEDIAWIKI else []
     content, builder = find_content(tree, generator), DocumentBuilder()
     repair(tree, content.node, generator)
-    _anchor_containers(builder, content.node)
+    for container in lineage(content.node):
+        builder.anchor(attribute(container, "id"))
     if generator is MEDIAWIKI:
         builder.heading(1, content.title)
         builder.name(content.title, "std:page")
@@ -41,12 +42,6 @@ def read_tree(tree: LexborHTMLParser, generator: Generator, page: Page, links: L
     walker = Walker(builder, links, generator.rules, wrappers(content.node))
     walker.flow_as(content.node, "prose", None)
     return builder.finish(content.title or page.slug, links.found, categories)
-
-
-def _anchor_containers(builder: DocumentBuilder, node: LexborNode | None) -> None:
-    while node is not None:
-        builder.anchor(attribute(node, "id"))
-        node = node.parent
 
 
 def _head_page(builder: DocumentBuilder, content: Content) -> None:

@@ -61,7 +61,7 @@ class Inline:
                 pieces.append(piece if piece.isascii() else _straighten(piece))
                 after_code = False
             elif piece := self._element(node):
-                if after_code and piece[0] == "`" != piece[1:2]:  # Spans that touch would read as one broken span.
+                if after_code and piece[0] == "`" and piece[1:2] not in "`":  # Spans that touch would read as one.
                     pieces[-1], piece = pieces[-1][:-1], piece[1:]
                 pieces.append(piece)
                 after_code = piece[-1] == "`" != piece[-2:-1]

@@ -1,6 +1,7 @@
 """Where a page's links lead."""
 
 import functools
+import re
 from collections.abc import Container
 from urllib.parse import quote, unquote, urljoin
 
@@ -10,6 +11,7 @@ from stdlore.text import printable
 
 MAX_ADDRESS_CHARS = 4000
 
+_DELIMITERS = re.compile(r"[\s()?#]")
 _WEB = ("http://", "https://")
 _NOWHERE = "https://docset.invalid/"
 
@@ -42,9 +44,7 @@ class Links:
         path, _, anchor = href.strip().partition("#")
         slug, url = self._locate(path) if path else (self._slug, "")
         if slug:
-            target = (
-                (f"{slug}#{anchor}" if anchor else slug).replace(" ", "%20").replace("(", "%28").replace(")", "%29")
-            )
+            target = f"{_escaped(slug)}#{_escaped(anchor)}" if anchor else _escaped(slug)
             followed = Link(slug, unquote(anchor), text), (target, "")
         else:
             followed = None, ("", f"{url}#{anchor}" if url and anchor else url)
@@ -59,6 +59,11 @@ class Links:
             if slug in self._slugs:
                 return slug, ""
         return "", ""
+
+
+def _escaped(part: str) -> str:
+    """Only what would end a Markdown link's target, or be taken for a query or an anchor."""
+    return _DELIMITERS.sub(lambda mark: quote(mark[0]), part) if _DELIMITERS.search(part) else part
 
 
 def absolute(base: str, href: str) -> str:

@@ -1,6 +1,7 @@
 """Parses HTML, and reads the attributes and text of its nodes."""
 
 import re
+from collections.abc import Iterator
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
@@ -28,6 +29,13 @@ def without_colours(text: str) -> str:
 
 def attribute(node: LexborNode | None, name: str) -> str:
     return (node.attributes.get(name) or "").strip() if node is not None else ""
+
+
+def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
+    """A node, and then each of its ancestors."""
+    while node is not None:
+        yield node
+        node = node.parent
 
 
 def classes_of(node: LexborNode | None) -> list[str]:

@@ -67,9 +67,9 @@ def _caption(walker: Walker, table: LexborNode) -> None:
 
 
 def _is_layout(table: LexborNode, grid: list[Row]) -> bool:
-    if sum(map(len, grid)) == 1 or attribute(table, "role") == "presentation" or "highlighttable" in classes_of(table):
+    if sum(map(len, grid)) <= 1 or attribute(table, "role") == "presentation" or "highlighttable" in classes_of(table):
         return True
-    return bool(grid) and not _is_head(grid[0]) and (len(table.css("table")) > 1 or bool(table.css_first(_BLOCKS)))
+    return not _is_head(grid[0]) and (len(table.css("table")) > 1 or bool(table.css_first(_BLOCKS)))
 
 
 def _is_head(row: Row) -> bool:
