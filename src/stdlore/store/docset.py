@@ -4,6 +4,7 @@ import json
 import os
 import queue
 import sqlite3
+import threading
 import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -64,6 +65,7 @@ class Docset:
         self.damage: str | None = None
         """What a query found wrong with the file, if one did."""
         self._memo: dict[Callable[..., Any], Any] = {}
+        self._deriving: dict[Callable[..., Any], threading.Lock] = {}
         self._idle: queue.SimpleQueue[sqlite3.Connection] = queue.SimpleQueue()
         self._connections: list[sqlite3.Connection] = []
         weakref.finalize(self, _close_all, self._connections)
@@ -95,7 +97,9 @@ class Docset:
     def memo(self, derive: Callable[["Docset"], T]) -> T:
         """`derive(self)`, computed once and kept as long as this docset is in use."""
         if derive not in self._memo:
-            self._memo[derive] = derive(self)
+            with self._deriving.setdefault(derive, threading.Lock()):  # Or every waiting call would do the same work.
+                if derive not in self._memo:
+                    self._memo[derive] = derive(self)
         return self._memo[derive]
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:

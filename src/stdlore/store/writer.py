@@ -66,13 +66,14 @@ class _Writer:
         self._listed: dict[str, list[Name]] = {}
         for listing in self._listings:
             self._listed.setdefault(listing.slug, []).append(Name(listing.text, listing.role, listing.anchor))
+        self._api = {listing.text for listing in self._listings if listing.role.startswith(_API_ROLES)}
         self._links: Counter[tuple[str, str]] = Counter()
         self._next_id = 1
         self._index = fulltext.Index(connection, provenance)
 
     def add(self, packed: Packed) -> None:
         page, first = packed.page, self._next_id
-        document = _with_listed_names(packed.document, self._listed.get(page.slug, []))
+        document = _with_listed_names(packed.document, self._listed.get(page.slug, []), self._api)
         self._next_id += len(document.entries)
         self._insert("sources", [(page.slug, page.media, page.url, packed.source)])
         self._insert("pages", [(first, page.slug, page.url, "\n".join(document.categories))])
@@ -113,12 +114,16 @@ class _Writer:
         return self._connection.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
 
 
-def _with_listed_names(document: Document, listed: list[Name]) -> Document:
-    """An inventory knows a name better than the page, whose ids may lack an underscore or a module."""
+def _with_listed_names(document: Document, listed: list[Name], all_api: set[str]) -> Document:
+    """An inventory knows a name better than the page, whose ids may lack an underscore or a module.
+
+    It also says which page is an object's home, when several describe it.
+    """
     listed = [name for name in listed if name.role != "c:functionParam"]
     listed = [name._replace(text=printable(name.text)) for name in listed if name.anchor in document.anchors]
     objects = {name.anchor: name.text for name in listed if name.role != "index" and name.role != "std:label"}
     own = [name for name in document.names if name.anchor not in objects and name.anchor in document.anchors]
+    own = [name for name in own if not (name.role.startswith(_API_ROLES) and name.text in all_api)]
     api = {(name.anchor, name.text) for name in listed if name.role.startswith(_API_ROLES)}
     titles = dict(api)
     entries = tuple(
