@@ -13,7 +13,7 @@ GUIDE = "# Guide\n\nCafé, and [the rest](../index.md).\n\n## Setup\n\n```python
 @pytest.fixture
 def docs(tmp_path):
     folder = tmp_path / "acme" / "docs"
-    write(folder, {"index.md": "# Home\n\nWelcome.", "user guide/what#1.md": GUIDE, "api.html": page("API")})
+    write(folder, {"index.md": "# Home\n\nWelcome.", "user guide/100% ready.md": GUIDE, "api.html": page("API")})
     return folder
 
 
@@ -30,8 +30,8 @@ def test_a_folder_is_named_after_its_project_and_outlives_itself(docs, add):
     with pytest.raises(SourceError, match="does not exist"):
         Library().refresh("acme")
     assert Library().reindex("acme").ok
-    assert slugs() == ["api", "index", "user guide/what#1"]
-    assert "import acme" in Library().get_docs("user guide/what#1", anchor="Setup", source="acme").content
+    assert slugs() == ["api", "index", "user guide/100% ready"]
+    assert "import acme" in Library().get_docs("user guide/100% ready", anchor="Setup", source="acme").content
 
 
 @pytest.mark.parametrize("kind", ["zip", "gztar"])

@@ -19,6 +19,8 @@ pytestmark = pytest.mark.outside
 
 DOCS = Path("/usr/share/doc")
 
+MKDOCS_REDIRECTS = ("user-guide/plugins", "user-guide/styling-your-docs", "user-guide/custom-themes")
+
 WIKI = {
     "Main Page": "See [[Hooks]], [[Node.js]], [[Old hooks]], [[Missing]], [[Help:Editing]] and [[C++ & you?]].",
     "Hooks": "Hooks run code.\n== Saving ==\n<pre>\ndef on_save(page):\n    return page < 3\n</pre>\n"
@@ -48,7 +50,7 @@ def app(extra=""):
 
 
 def squeezed(text):
-    return "".join(text.split())
+    return "".join(text.split()).replace("→", "->")
 
 
 @pytest.mark.parametrize("package", ["python-requests-doc", "python-django-doc", "python-pandas-doc"])
@@ -81,7 +83,7 @@ def signatures_in(file):
 
 @pytest.mark.parametrize(
     ("package", "generated", "navigation"),
-    [("mkdocs", {"404"}, "Edit on GitHub"), ("postgresql-doc-15", {"bookindex"}, r"\bPrev\W+Up\b")],
+    [("mkdocs", {"404", *MKDOCS_REDIRECTS}, "Edit on GitHub"), ("postgresql-doc-15", {"bookindex"}, r"\bPrev\W+Up\b")],
 )
 def test_every_page_is_indexed_with_its_code_and_without_navigation(host, add, package, generated, navigation):
     folder = DOCS / package / "html"
@@ -97,7 +99,7 @@ def test_every_page_is_indexed_with_its_code_and_without_navigation(host, add, p
             for block in LexborHTMLParser(files[slug].read_bytes()).css("pre")
             for line in block.text().splitlines()
         )
-        lost += [(slug, line) for line in lines if line.strip() not in text]
+        lost += [(slug, line) for line in lines if line.replace("\xa0", " ").strip() not in text]
     assert not lost[:10]
 
 

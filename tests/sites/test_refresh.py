@@ -171,3 +171,11 @@ def test_a_killed_crawl_resumes_and_gives_the_same_docset(host, add):
     assert fetched.isdisjoint(site.paths)
     add(f"{site.url}/docs/", "whole")
     assert contents("acme") == contents("whole")
+
+
+def test_the_commands(host, cli):
+    site = host(book(2))
+    added = cli("add", f"{site.url}/docs/", "--name", "acme", "--exclude", "p1", "--json")
+    assert added.json()["skipped_because"] == {"excluded": 1}
+    site.routes["/docs/p0.html"] = page("Page 0", text="Rewritten.")
+    assert "Pages: 0 added, 1 changed, 0 gone." in cli("refresh", "acme").stdout
