@@ -93,7 +93,7 @@ def sample(project: Path, packages: list[str], size: int, seed: int) -> Sample:
 
 
 def score(project: Path, names: Sample) -> tuple[Counter[str], list[str]]:
-    """Counts of names, resolved, functions and matched, and a line for each failure."""
+    """Counts of names, resolved, functions, matched and missing functions, and a line for each failure."""
     library, counts, failures = Library(project=project), Counter[str](), []
     for name, expected in names.items():
         try:
@@ -103,7 +103,7 @@ def score(project: Path, names: Sample) -> tuple[Counter[str], list[str]]:
         found = parameter_names(content) if content else None
         is_function = expected is not None
         counts.update(names=1, resolved=int(content is not None), functions=int(is_function))
-        counts.update(matched=int(is_function and found == expected))
+        counts.update(matched=int(is_function and found == expected), missing=int(is_function and content is None))
         if content is None or (is_function and found != expected):
             failures.append(f"{name}: " + ("not found" if content is None else f"{found}, not {expected}"))
     return counts, failures
@@ -164,6 +164,7 @@ def main() -> None:
     print(*failures, sep="\n")
     print(f"resolved: {counts['resolved']} of {counts['names']}")
     print(f"parameters match: {counts['matched']} of {counts['functions']} plain functions")
+    print(f"of which not found at all: {counts['missing']}")
 
 
 if __name__ == "__main__":

@@ -68,6 +68,8 @@ def test_what_comes_from_the_standard_library_is_answered_as_that(project):
         ("try:\n from missing import f\nexcept ImportError:\n def f(fallback): ...", "f(fallback)"),
         ("import sys\nif sys.version_info < (3, 12):\n def f(old): ...\nelse:\n def f(new): ...", "f(new)"),
         ("import sys\nif sys.version_info >= (3, 14):\n def f(new): ...\nelse:\n def f(old): ...", "f(old)"),
+        ("def g(frame, x): ...\nclass K:\n m = g\nf = K.m", "f(x)"),
+        ("class K:\n def m(self, __x): ...\nf = K.m", "f(_K__x)"),
         ("f, g = make()", "f"),
         ("from ._real import f as g\nf = g\n'Said here.'", "f(real)"),
         ("def f(first): ...\ndef f(second): ...", "f(second)"),

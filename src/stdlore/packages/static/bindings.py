@@ -19,7 +19,8 @@ class Binding(NamedTuple):
     signature: str = ""
     """What follows the name: a function's parameters and result, or a value's annotation."""
     value: str = ""
-    """A value as written, the name that an import or an alias leads to, or why a module could not be read."""
+    """A value as written, the name that an import or an alias leads to, why a module could not be read, or the
+    signature that a module's function has when a class takes it as a method."""
     types: Sequence[str] = ()
     """Dotted names as written: a class's bases, or the classes that a value is an instance of."""
     deprecated: str = ""

@@ -137,7 +137,8 @@ def _function(common: Binding, made: griffe.Function | griffe.Attribute) -> Bind
         types = [signatures.annotated_class(result)]
         return common._replace(kind="property", signature=signatures.annotation_text(result), types=types)
     is_bound = isinstance(made.parent, griffe.Class) and "staticmethod" not in common.flags
-    return common._replace(kind="function", signature=signatures.signature_of(made, is_bound=is_bound))
+    as_method = signatures.signature_of(made, is_bound=True) if isinstance(made.parent, griffe.Module) else ""
+    return common._replace(kind="function", signature=signatures.signature_of(made, is_bound=is_bound), value=as_method)
 
 
 def _overloaded(earlier: Binding, later: Binding) -> Binding:

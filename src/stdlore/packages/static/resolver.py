@@ -165,6 +165,9 @@ class Resolver:
             target = self._in_scope(found, binding.value)
         finally:
             self._following.remove(found)
+        if target and target.kind == "function" and target.binding.value and found.parent != found.module:
+            signature = target.binding.value
+            target = replace(found, binding=target.binding._replace(signature=signature, value="", overloads=()))
         if target and target.kind != "data":
             docstring = target.binding.docstring or binding.docstring
             return replace(target, binding=target.binding._replace(docstring=docstring))

@@ -17,7 +17,7 @@ def signature_of(function: griffe.Function, *, is_bound: bool) -> str:
     parameters = list(function.parameters)
     if is_bound and parameters and parameters[0].kind in (kinds.positional_only, kinds.positional_or_keyword):
         del parameters[0]
-    parts = list(map(_parameter, parameters))
+    parts = [_parameter(parameter, _mangled(parameter.name, function)) for parameter in parameters]
     order = [parameter.kind for parameter in parameters]
     if kinds.keyword_only in order and kinds.var_positional not in order:
         parts.insert(order.index(kinds.keyword_only), "*")
@@ -71,11 +71,19 @@ def base_classes(base: Expression) -> list[str]:
     return [annotated_class(base) or value_text(base)]
 
 
-def _parameter(parameter: griffe.Parameter) -> str:
+def _mangled(name: str, function: griffe.Function) -> str:
+    """In a class, Python puts the class's name before a parameter's two leading underscores."""
+    is_private = name.startswith("__") and not name.endswith("__")
+    if is_private and isinstance(function.parent, griffe.Class) and str(function.filepath).endswith(".py"):
+        return f"_{function.parent.name.lstrip('_')}{name}"
+    return name
+
+
+def _parameter(parameter: griffe.Parameter, name: str) -> str:
     kinds = griffe.ParameterKind
     stars = "*" if parameter.kind is kinds.var_positional else "**" if parameter.kind is kinds.var_keyword else ""
     annotation, default = annotation_text(parameter.annotation), "" if stars else value_text(parameter.default)
-    text = f"{stars}{parameter.name}: {annotation}" if annotation else stars + parameter.name
+    text = f"{stars}{name}: {annotation}" if annotation else stars + name
     return text + (f" = {default}" if annotation else f"={default}") if default else text
 
 
