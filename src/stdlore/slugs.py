@@ -18,7 +18,7 @@ def slug_of(path: str) -> str:
     elif query and path.endswith(_SCRIPTS):
         path = f"{path}?{query}"
     plain = unicodedata.normalize("NFC", unquote(_WIKI_PATH.sub(r"\1", path)))
-    return _EXTENSION.sub("", plain.strip("/")) or "index"
+    return _EXTENSION.sub("", plain.strip("/")).replace("#", "%23") or "index"  # In a reference, # starts the anchor.
 
 
 def spellings(path: str) -> tuple[str, ...]:

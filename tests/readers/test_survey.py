@@ -63,6 +63,7 @@ def test_roles(html, role):
         ("cafe%CC%81.MD", "café"),
         ("index.php?title=Main+Page&x=1", "Main_Page"),
         ("index.php/What%3F", "What?"),
+        ("C%23.md", "C%23"),
         ("view.php?id=3", "view.php?id=3"),
     ],
 )
