@@ -24,7 +24,8 @@ GUIDE = """<section id="guide"><h1>Guide</h1><p>See <a href="mail.html#acme.mail
 <div class="highlight-python"><pre>for attempt in range(3):
     send(letter, pause=attempt)</pre></div></section>
 <section id="pauses"><h2>Holidays</h2><p>The pause is never random on a holiday.</p></section>
-<section id="arrows"><h2>Routing</h2><p>Write <code>-&gt;&gt;</code> between two towns, or <code>--express</code>.</p></section>
+<section id="arrows"><h2>Routing</h2><p>Write <code>-&gt;&gt;</code> between two towns,
+or <code>--express</code>.</p></section>
 </section>"""
 
 
@@ -36,10 +37,8 @@ def definition(name, kind, text):
 @pytest.fixture
 def acme(make_docset):
     """A small manual of another project."""
-    pages = {
-        slug: f"<section><h1>{slug.title()}</h1>{''.join(definition(name, *about) for name, about in api.items())}</section>"
-        for slug, api in API.items()
-    }
+    bodies = {slug: "".join(definition(name, *about) for name, about in api.items()) for slug, api in API.items()}
+    pages = {slug: f"<section><h1>{slug.title()}</h1>{body}</section>" for slug, body in bodies.items()}
     listings = [Listing(name, f"py:{kind}", slug, name) for slug, api in API.items() for name, (kind, _) in api.items()]
     return make_docset(pages | {"guide": GUIDE}, "acme", "1", listings)
 

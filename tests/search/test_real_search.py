@@ -60,7 +60,8 @@ def test_every_first_hit_case_ranks_first(corpus_library):
     [
         ("**", "The power operator"),
         ("//", "Binary arithmetic operations"),
-        ("@", "Function definitions"),
+        ("is not", "Identity comparisons"),
+        ("%s", "printf-style String Formatting"),
         ("except*", "except* clause"),
         ("async with", "The async with statement"),
         ("match", "The match statement"),
@@ -74,6 +75,11 @@ def test_every_first_hit_case_ranks_first(corpus_library):
 )
 def test_operators_keywords_and_loose_names(corpus_library, version, query, title):
     assert corpus_library.search_docs(query, version).hits[0].title == title
+
+
+def test_a_sign_with_two_meanings_gives_both(corpus_library):
+    first = {hit.title for hit in corpus_library.search_docs("@", "3.13").hits[:2]}
+    assert first == {"Function definitions", "Binary arithmetic operations"}
 
 
 def test_reference_comes_before_whats_new_unless_change_is_asked_about(corpus_library):

@@ -43,6 +43,26 @@ def test_synonyms_inflections_and_joined_words_match(notes, titles):
     assert titles(docset, "time zone") == ["Two"]
 
 
+def test_release_notes_come_after_the_reference(notes, ask):
+    text = "# Uploads\n\nLarge uploads are streamed, as added in {}."
+    docset = notes({"releases/2.0": text.format("spring"), "topics/files": text.format("summer")})
+    assert ask(docset, "streaming large uploads").hits[0].slug == "topics/files"
+
+
+def test_a_wiki_category_helps_ranking(make_docset, titles):
+    def article(title, category):
+        return f"""<meta name="generator" content="MediaWiki 1.39"><h1 id="firstHeading">{title}</h1>
+        <div id="mw-content-text"><p>{title} is called mercury.</p></div><div id="catlinks"><div id="mw-normal-catlinks">
+        <ul><li><a href="/wiki/Category:{category}">{category}</a></li></ul></div></div>"""
+
+    docset = make_docset({"A": article("Ay", "Metals"), "B": article("Bee", "Planets")}, "wiki", media="html")
+    assert [titles(docset, f"mercury {kind}")[0] for kind in ("metal", "planet")] == ["Ay", "Bee"]
+
+
+def test_a_misspelt_word_finds_its_title(acme, titles):
+    assert titles(acme, "delivery on holidyas")[0] == "Holidays"
+
+
 def test_a_title_outranks_a_mention(notes, titles):
     docset = notes({"a": "# Setup\n\nSee caching. Caching helps.", "b": "# Caching\n\nKeeps results for later."})
     assert titles(docset, "caching") == ["Caching", "Setup"]
@@ -57,6 +77,10 @@ def test_a_quoted_phrase_must_be_there(acme, ask, titles):
     assert titles(acme, "random pause")[:2] in (["Retries", "Holidays"], ["Holidays", "Retries"])
     assert titles(acme, '"random pause"') == titles(acme, "“random pause” delivery") == ["Retries"]
     assert ask(acme, '"holiday pause"').hits == []
+
+
+def test_quoted_data_is_not_a_phrase():
+    assert read_wording('remove "foo bar" from a string').phrases == []
 
 
 def test_a_snippet_shows_the_matching_sentence(acme, ask):
@@ -156,6 +180,10 @@ def test_several_docsets_are_merged_by_how_well_they_match(acme, notes):
     for docsets in ([acme, other], [other, acme]):
         assert search(docsets, Question("customs form for heavy parcels")).hits[0].source == "acme"
         assert search(docsets, Question("sand castles")).hits[0].source == "notes"
+
+
+def test_an_exact_name_in_one_source_silences_the_guesses_of_others(library, acme):
+    assert {hit.source for hit in library.search_docs("json.loads", "3.13", source="all").hits} == {"python"}
 
 
 def test_wide_text_stays_within_the_reply_budget(notes, ask):

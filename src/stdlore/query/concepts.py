@@ -2,17 +2,19 @@
 
 import math
 import re
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from stdlore.query.vocabulary import vocabulary
 from stdlore.query.wording import Word, Wording
 from stdlore.store.docset import Docset
-from stdlore.store.matches import passage_count, postings_of
+from stdlore.store.matches import passage_count, postings_of, prominent_terms
 from stdlore.store.postings import Postings
 from stdlore.store.terms import stem, terms
 
-SAME, JOINED, RELATED = 0.95, 0.9, 0.55
+SAME, JOINED, MISSPELT, RELATED = 0.95, 0.9, 0.8, 0.55
 
+_SHORTEST_MISSPELT = 6
 _NEIGHBOURS = re.compile(r"\b(?=([A-Za-z]{2,})[ -]([A-Za-z]{2,})\b)")
 
 
@@ -34,6 +36,10 @@ def concepts_of(docset: Docset, wording: Wording) -> list[Concept]:
     joined = _joined(wording.text)
     likenesses = [_likenesses(word.term, joined) for word in wording.words]
     postings = postings_of(docset, {term for found in likenesses for term in found})
+    for word, found in zip(wording.words, likenesses, strict=True):
+        if word.weight == 1 and postings.keys().isdisjoint(found):
+            found |= dict.fromkeys(_corrections(docset, word.term), MISSPELT)
+            postings |= postings_of(docset, found)
     total = docset.memo(passage_count)
     weighed = [_concept(word, found, postings, total) for word, found in zip(wording.words, likenesses, strict=True)]
     whole = sum(concept.share for concept in weighed)
@@ -53,6 +59,17 @@ def _likenesses(term: str, joined: dict[str, list[str]]) -> dict[str, float]:
     known = vocabulary()
     groups = ((known.related, RELATED), (joined, JOINED), (known.same, SAME))
     return {other: likeness for group, likeness in groups for other in group.get(term, ())} | {term: 1.0}
+
+
+def _corrections(docset: Docset, term: str) -> list[str]:
+    """Terms of titles and phrasings that are one slip away. Short words are too near each other to guess at."""
+    if not (_SHORTEST_MISSPELT <= len(term) <= 20 and term.isascii() and term.isalpha()):
+        return []
+    edits = set()
+    for head, tail in ((term[:at], term[at:]) for at in range(1, len(term) + 1)):
+        edits |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+        edits |= {head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])}
+    return sorted(edits & docset.memo(prominent_terms))[:3]
 
 
 def _concept(word: Word, likenesses: dict[str, float], postings: dict[str, Postings], total: int) -> Concept:

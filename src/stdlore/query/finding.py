@@ -16,7 +16,7 @@ from stdlore.store.docset import Docset, Place
 from stdlore.store.postings import holders_of_all
 from stdlore.store.terms import terms
 
-CANDIDATES = 30
+CANDIDATES = 24
 _BY_MEANING = 12
 _PHRASE_READS = 300
 

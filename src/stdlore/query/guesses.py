@@ -19,6 +19,7 @@ _OPTION = re.compile(r"(?:python[\d.]* )?(--?[A-Za-z][\w-]*)(?:[ =]\S+)?")
 _SLICED = re.compile(r"\w+\[.*:.*\]")
 _RUN_MODULE = re.compile(r"python[\d.]* -m ([\w.]+)$")
 _KEYWORDS = {*keyword.kwlist, "match"}
+_PROSE_ROLES = {*UNGUESSED_ROLES, "std:term"}
 _CALLABLE = {"py:class", "py:function"}
 _CONTAINERS = {"list": list, "dict": dict, "set": set}
 
@@ -34,6 +35,15 @@ class Naming(NamedTuple):
     """These take their chance in the ranking."""
     note: str | None = None
     """Set when the name does not exist. Any leaders are then guesses."""
+
+    def for_kind(self, kind: str) -> "Naming":
+        """A search for sections or examples is about a name, and does not want its entry first."""
+        if kind in {"section", "example"}:
+            return Naming(possible=[*self.leaders[:2], *self.possible])
+        if kind == "symbol":
+            leaders = [named for named in self.leaders if named.role not in _PROSE_ROLES]
+            return self._replace(leaders=leaders, complete=self.complete and bool(leaders))
+        return self
 
 
 def naming_of(docset: Docset, query: str) -> Naming:
@@ -77,14 +87,20 @@ def _word_naming(docset: Docset, word: str, symbols: list[Named], found: list[Na
     first = symbols[0]
     if first.text == word and is_python(first):
         return Naming(symbols, complete=True)
-    alone = len(symbols) < 4 and (docset.source != PYTHON or (first.text.endswith(word) and first.role in _CALLABLE))
-    if (
-        "." not in first.text
-        or alone
-        or (first.text.endswith(word) and fame(docset, [first.place.id])[first.place.id][0])
-    ):
+    if "." not in first.text or _stands_out(docset, word, symbols):
         return Naming(symbols[:3], possible=symbols[3:8])
     return Naming(possible=symbols[:8])
+
+
+def _stands_out(docset: Docset, word: str, symbols: list[Named]) -> bool:
+    """Whether the first of a word's namesakes is likelier to be meant than the topic: "unicode" is not `re.UNICODE`."""
+    first = symbols[0]
+    if not first.text.endswith(word):
+        return False
+    if len(symbols) < 4 and first.role in _CALLABLE:
+        return True
+    phrasings, _ = fame(docset, [first.place.id])[first.place.id]
+    return phrasings > 0
 
 
 def _container_method(docset: Docset, word: str, symbols: list[Named]) -> list[Named]:
@@ -107,9 +123,9 @@ def _phrase_naming(docset: Docset, query: str, found: list[Named]) -> Naming:
     if option := _OPTION.fullmatch(query.strip("`")):
         options = [named for named in resolve_name(docset, option[1]) if named.text.endswith(option[1])]
         return Naming(options[:1], possible=options[1:4])
-    if found and found[0].role not in {*UNGUESSED_ROLES, "std:term"}:
+    if found and found[0].role not in _PROSE_ROLES:
         return Naming(found, complete=True)
-    if found and found[0].role == "std:label" and " " not in query:
+    if found and found[0].role == "std:label" and (" " not in query or _KEYWORDS.issuperset(query.split())):
         return Naming(found[:1])
     spaced = _spaced(docset, query) if _SPACED.fullmatch(query) else []
     if spaced and spaced[0].text.casefold() == query.removesuffix("()").replace(" ", ".").casefold():

@@ -9,10 +9,7 @@ from stdlore.query.ranking import Asked
 from stdlore.query.retrieval import Match
 from stdlore.results.docs import Hit
 from stdlore.store.docset import Docset, Named, Place
-from stdlore.store.matches import UNGUESSED_ROLES
 from stdlore.text import shorten
-
-PROSE_ROLES = {*UNGUESSED_ROLES, "std:term"}
 
 _TITLE_CHARS = 160
 _SIGNATURE_CHARS = 400
@@ -44,7 +41,7 @@ def distinct(
     chosen: list[Answer] = []
     for answer in _by_claim(answers, count, per_page):
         answer = answer._replace(snippet=_snippet(docset, asked, answer, kind))
-        if not any(_repeats(answer, earlier) for earlier in chosen):
+        if (answer.snippet or kind != "example") and not any(_repeats(answer, earlier) for earlier in chosen):
             chosen.append(answer)
         if len(chosen) == count:
             break

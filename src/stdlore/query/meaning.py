@@ -30,6 +30,10 @@ class Nearness:
         text, phrasing = float(self._text[entry]), float(self._phrasing[entry])
         return max(0, text - self._mean) / self._unit, max(0, phrasing - self._mean) / self._unit
 
+    def closeness(self, entry: int) -> float:
+        """How much of the way from the mean cosine to 1 it has come. An unrelated question stays low throughout."""
+        return max(self.of(entry)) * self._unit / max(1 - self._mean, 0.01)
+
     def nearest(self, count: int) -> list[int]:
         found: list[int] = []
         for cosines in (self._text, self._phrasing):

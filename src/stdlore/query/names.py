@@ -8,13 +8,6 @@ from stdlore.model import PYTHON
 from stdlore.store.docset import Docset, Named
 from stdlore.store.matches import fame
 
-_IMPORT_FROM = re.compile(r"from\s+([\w.]+)\s+import\s+\(?(\w+)\)?(?:\s+as\s+\w+)?")
-_KEYWORD = re.compile(r"(?:import|class|def|async def|await)\s+([\w.]+)(?:\s+as\s+\w+)?")
-_CALL = re.compile(r"(?<=\w)\([^()]*(?:\([^()]*\)[^()]*)*\)")
-_SUBSCRIPT = re.compile(r"(?<=\w{3})\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
-_STRING = re.compile(r"""(?<!\w)(?:(?P<bytes>r?br?)|[rfu]{0,2})(?:"[^"]*"|'[^']*')""")
-_DISPLAYS = {"list": re.compile(r"\[[^\[\]]*\](?=\.)"), "dict": re.compile(r"\{(?:[^{}:]*:[^{}]*)?\}(?=\.)")}
-_STATEMENT = re.compile(r"(?:\w+ = (?:await )?|(?:async )?with |raise )([\w.]+\(.*\))(?: as \w+)?:?")
 _DOTTED = re.compile(r"\w+(?:\.\w+)*")
 _LONGEST = 300
 _ROLES = {"py": 0, "c": 1, "std:envvar": 2, "std:cmdoption": 2, "std:term": 3, "std:label": 4, "index": 6}
@@ -23,24 +16,11 @@ _ROLES = {"py": 0, "c": 1, "std:envvar": 2, "std:cmdoption": 2, "std:term": 3, "
 def clean_name(typed: str) -> str:
     """Strip what surrounds a name in code: backticks, a call, a decorator's @, an import statement."""
     name = typed.strip().strip("`").strip()
-    if imported := _IMPORT_FROM.fullmatch(name):
-        return f"{imported[1]}.{imported[2]}"
-    bare = _without_arguments(name) if len(name) <= _LONGEST else name
-    if statement := _KEYWORD.fullmatch(bare):
-        return statement[1]
-    bare = bare.lstrip("@$.")
-    return bare.removeprefix("builtins.") if _DOTTED.fullmatch(bare) else name
+    if not _DOTTED.fullmatch(name) and len(name) <= _LONGEST:
+        from stdlore.query.code import name_in  # Its patterns would add to the start-up of every plain lookup.
 
-
-def _without_arguments(code: str) -> str:
-    """`with Path("a").open() as f:` is `Path.open`, and `", ".join(words)` is `str.join`."""
-    if statement := _STATEMENT.fullmatch(code):
-        code = statement[1]
-    if _STRING.fullmatch(code):
-        return code
-    code = _STRING.sub(lambda string: "bytes" if string["bytes"] else "str", code)
-    code = next((kind + code[found.end() :] for kind, start in _DISPLAYS.items() if (found := start.match(code))), code)
-    return _SUBSCRIPT.sub("", _CALL.sub("", code)).rstrip(":")
+        name = bare if _DOTTED.fullmatch(bare := name_in(name)) else name
+    return name.removeprefix("builtins.")
 
 
 def resolve_name(docset: Docset, typed: str) -> list[Named]:

@@ -19,13 +19,17 @@ from stdlore.query.retrieval import Match
 from stdlore.query.wording import Wording
 from stdlore.store.docset import Place
 from stdlore.store.phrasings import DATA
+from stdlore.store.terms import STOP_WORDS
 
 Signals = dict[str, float]
 
 WEIGHTS = DATA / "ranking.json"
 
-_AREAS = {"library", "reference", "tutorial", "howto", "faq", "glossary", "using", "whatsnew", "c-api"}
-_SAME_AREA = {"builtins": "library", "extending": "c-api", "deprecations": "whatsnew"}
+_AREAS = {"library", "reference", "tutorial", "howto", "faq", "glossary", "using", "c-api"}
+_SAME_AREA = {"builtins": "library", "extending": "c-api"}
+_CHANGES = re.compile(
+    r"(?:^|/)(?:whats-?new|releases?(?:-notes|[-\d.]*)|change-?log|changes|deprecations)(?:/|$)", re.I
+)
 _CORE_PAGES = {"functions", "stdtypes"}
 _KINDS = {"page", "section", "function", "method", "class", "exception", "attribute", "data"}
 _PARAMETER = re.compile(r"(\w+)(?:: [^,=]+)? ?=")
@@ -51,6 +55,7 @@ class Asked:
 
     def __post_init__(self) -> None:
         self.typed = set(re.findall(r"\w+", self.wording.text))
+        self.has_symbols = any(not c.term.isalnum() or c.term in STOP_WORDS for c in self.concepts)
         variants = [(v.likeness, v.term, at) for at, concept in enumerate(self.concepts) for v in concept.variants]
         self.meanings = {term: (at, likeness) for likeness, term, at in sorted(variants)}
         """For each term that can stand for a concept: which one, and how well."""
@@ -131,31 +136,32 @@ def _word_signals(asked: Asked, match: Match) -> Signals:
 
 
 def _standing_signals(asked: Asked, match: Match) -> Signals:
-    """What the entry is, whatever was asked."""
-    candidate, place = match.candidate, match.candidate.place
+    """What the entry is, and whether the question asks for that sort of thing."""
+    candidate, place, wording = match.candidate, match.candidate.place, asked.wording
+    # The page of a removed module tells only of its removal.
+    area = "changes" if _STUB in place.summary else _area(place.slug, asked.source == PYTHON)
+    wanted = (area == "changes" and wording.about_change) or (area == "c-api" and wording.about_c)
     signals = {
         "links to it": math.log1p(candidate.links) / 4,
         "length": math.log1p(min(place.end - place.start, 8000)) / 8,
-        f"kind: {place.kind if place.kind in _KINDS else 'other'}": 1,
+        "explains": wording.asks and not place.signature_lines,
+        f"area: {area}, asked for" if wanted else f"area: {area}": 1,
     }
-    if asked.source != PYTHON:
-        return signals
+    if asked.source == PYTHON:
+        signals[f"kind: {place.kind if place.kind in _KINDS else 'other'}"] = 1
     if candidate.phrasings:
         signals["has phrasings"] = 1
         signals["number of phrasings"] = math.log1p(candidate.phrasings.count("\n")) / 2
-    area = "whatsnew" if _STUB in place.summary else _area(place.slug)  # A removed module's page only tells of change.
-    wanted = (area == "whatsnew" and asked.wording.about_change) or (area == "c-api" and asked.wording.about_c)
-    signals[f"area: {area}, asked for" if wanted else f"area: {area}"] = 1
-    if asked.wording.asks and not place.signature_lines:
-        signals["explains"] = 1
     return signals
 
 
 @functools.lru_cache(4096)
-def _area(slug: str) -> str:
+def _area(slug: str, in_manual: bool) -> str:
+    if _CHANGES.search(slug):
+        return "changes"
     folder, _, page = slug.partition("/")
     area = _SAME_AREA.get(folder, folder)
-    return "core" if page in _CORE_PAGES else area if area in _AREAS else "other"
+    return "other" if not in_manual or area not in _AREAS else "core" if page in _CORE_PAGES else area
 
 
 def _mention_signals(asked: Asked, place: Place) -> Signals:

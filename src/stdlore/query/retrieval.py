@@ -9,10 +9,9 @@ from stdlore.query.concepts import Concept
 from stdlore.store import matches
 from stdlore.store.docset import Docset
 from stdlore.store.matches import Candidate
-from stdlore.store.postings import BODY, CONTEXT, INDEX_TERM, NAME, PHRASING, SUMMARY
+from stdlore.store.postings import BODY, CONTEXT, INDEX_TERM, NAME, PHRASING, STRENGTHS, SUMMARY
 
-_FIELD_WEIGHTS = {NAME: 1.6, CONTEXT: 1.0, SUMMARY: 0.6, PHRASING: 3.0, INDEX_TERM: 0.5}
-_POSTINGS_PER_QUESTION = 2000
+_POSTINGS_PER_QUESTION = 1500
 _MOST_HOLDERS = 20_000
 _FEW_HOLDERS = 12
 
@@ -48,7 +47,7 @@ def best_passages(concepts: list[Concept], effort: int = 1) -> list[int]:
         for _, likeness, postings in concept.variants:
             weight = concept.share * likeness
             limit = int(effort * _POSTINGS_PER_QUESTION * weight * likeness) + 20
-            gains.update(postings.strongest(_strengths(), weight, limit))
+            gains.update(postings.strongest(weight, limit))
         for passage in gains.keys() & scores.keys():
             gains[passage] += scores[passage]
         scores |= gains
@@ -116,15 +115,5 @@ def _coverage(fields: int) -> Coverage:
     masks = (255, NAME, CONTEXT, NAME | CONTEXT, SUMMARY, PHRASING, INDEX_TERM)
     unseen = fields & BODY and not fields & (NAME | SUMMARY)
     return Coverage(
-        _strengths()[fields] / 255, (fields & BODY) / BODY, bool(unseen), *(bool(fields & mask) for mask in masks)
+        STRENGTHS[fields] / 255, (fields & BODY) / BODY, bool(unseen), *(bool(fields & mask) for mask in masks)
     )
-
-
-@functools.cache
-def _strengths() -> bytes:
-    def strength(fields: int) -> int:
-        frequency = (fields & BODY) / (9 - (fields & BODY))
-        frequency += sum(weight for field, weight in _FIELD_WEIGHTS.items() if fields & field)
-        return round(255 * frequency / (frequency + 1.2))
-
-    return bytes(map(strength, range(256)))

@@ -6,19 +6,21 @@ from itertools import chain
 from typing import NamedTuple
 
 from stdlore import semantic
-from stdlore.query import finding, hits
+from stdlore.query import finding, hits, relevance
 from stdlore.query.guesses import Naming, naming_of
 from stdlore.query.hits import Answer
 from stdlore.query.meaning import NoEmbeddingsError, nearness_of
 from stdlore.query.ranking import Asked
-from stdlore.query.relevance import DOUBTFUL, relevance
 from stdlore.query.wording import read_wording
 from stdlore.results.docs import Hit, Hits
 from stdlore.store.docset import Docset
 from stdlore.store.matches import passage_count
 from stdlore.text import printable, sentences
 
-_GUESS = 0.9
+_INEXACT = 0.9
+"""The highest score of a hit that is not an exact name."""
+
+_DOUBT = "These match only part of the question, and may not answer it."
 
 
 class Question(NamedTuple):
@@ -33,7 +35,7 @@ class Outcome(NamedTuple):
     """What one docset has for a question."""
 
     hits: list[Hit]
-    note: str | None = None
+    note: str | None
 
 
 def in_best_mode(docsets: Sequence[Docset], question: Question, answer: Callable[[Question, list[str]], Hits]) -> Hits:
@@ -50,68 +52,71 @@ def in_best_mode(docsets: Sequence[Docset], question: Question, answer: Callable
 
 def search(docsets: Sequence[Docset], question: Question) -> Hits:
     """Raises `NoEmbeddingsError` when the mode calls for embeddings that cannot be had."""
-    question, embedded = question._replace(query=printable(question.query)), _embedded(docsets, question.mode)
-    outcomes = [_search_one(docset, question, docset in embedded, len(docsets) > 1) for docset in docsets]
+    question, several = question._replace(query=printable(question.query)), len(docsets) > 1
+    outcomes = [
+        _search_one(docset, question, naming, _is_embedded(docset, docsets, question.mode, naming), several)
+        for docset, naming in _namings(docsets, question).items()
+    ]
     found = sorted(chain.from_iterable(outcome.hits for outcome in outcomes), key=lambda hit: -hit.score)
-    kept = hits.within_budget(found[: question.max_results])
     first = max(outcomes, key=lambda outcome: outcome.hits[0].score if outcome.hits else 0)
-    note = sentences(first.note, _verdict(docsets, question, kept))
-    return Hits(hits=kept, version=docsets[0].version if len(docsets) == 1 else None, note=note)
+    return Hits(
+        hits=hits.within_budget(found[: question.max_results]),
+        version=None if several else docsets[0].version,
+        note=first.note if found else sentences(first.note, _nothing(docsets, question.kind)),
+    )
 
 
-def _embedded(docsets: Sequence[Docset], mode: str) -> Sequence[Docset]:
-    embedded = [] if mode == "bm25" else [docset for docset in docsets if semantic.state(docset)]
-    return embedded or ([] if mode in {"auto", "bm25"} else docsets)
+def _namings(docsets: Sequence[Docset], question: Question) -> dict[Docset, Naming]:
+    """Where one source has the very name, the guesses of others are not wanted."""
+    namings = {docset: naming_of(docset, question.query) for docset in docsets}
+    if any(naming.complete for naming in namings.values()):
+        namings = {docset: naming for docset, naming in namings.items() if not naming.note}
+    return {docset: naming.for_kind(question.kind) for docset, naming in namings.items()}
 
 
-def _verdict(docsets: Sequence[Docset], question: Question, found: list[Hit]) -> str | None:
-    if found:
-        return (
-            "These match only part of the question, and may not answer it."
-            if found[0].score < round(_GUESS * DOUBTFUL, 2)
-            else None
-        )
-    where = docsets[0].label if len(docsets) == 1 else "any source"
-    what = "Nothing" if question.kind == "auto" else f"No {question.kind}"
+def _is_embedded(docset: Docset, docsets: Sequence[Docset], mode: str, naming: Naming) -> bool:
+    """A mode that asks for embeddings which no docset has goes on to ask for them, and so learns what is missing."""
+    if mode == "bm25" or naming.complete:
+        return False
+    return bool(semantic.state(docset)) or (mode != "auto" and not any(map(semantic.state, docsets)))
+
+
+def _nothing(docsets: Sequence[Docset], kind: str) -> str:
+    where = "any source" if docsets[1:] else docsets[0].label
+    what = "Nothing" if kind == "auto" else f"No {kind}"
     return f"{what} in {where} fits this question. Try other words or a name; `stdlore add` indexes other projects."
 
 
-def _search_one(docset: Docset, question: Question, embedded: bool, sourced: bool) -> Outcome:
-    naming = naming_of(docset, question.query)
-    if question.kind in {"section", "example"}:
-        naming = Naming(possible=[*naming.leaders[:2], *naming.possible])
-    answers = _named_answers(naming, question.kind)
-    asked = None
-    if not (naming.complete and answers):
+def _search_one(docset: Docset, question: Question, naming: Naming, embedded: bool, sourced: bool) -> Outcome:
+    top = _INEXACT if naming.note else 1
+    answers = [Answer(top * 0.95**at, named.place, named=named) for at, named in enumerate(naming.leaders)]
+    asked, notes = None, [naming.note]
+    if not naming.complete:
         asked = finding.understand(docset, read_wording(question.query), [named.place for named in naming.possible])
         asked.nearness = nearness_of(docset, asked.wording.text) if embedded else None
-        answers += _ranked_answers(docset, asked, question, ceiling=_GUESS * (answers[-1].score if answers else 1))
+        ranked, doubtful = _ranked_answers(docset, asked, question, _INEXACT * (answers[-1].score if answers else 1))
+        notes += [asked.nearness and asked.nearness.note, _DOUBT if doubtful and not answers else None]
+        answers += ranked
     if question.kind == "page":
         answers = hits.as_pages(docset, answers)
     chosen = hits.distinct(docset, asked, answers, question.kind, question.max_results, question.max_per_page)
-    found = [hits.hit_of(docset, answer, sourced) for answer in chosen]
-    return Outcome(found, sentences(naming.note, asked and asked.nearness and asked.nearness.note))
+    return Outcome([hits.hit_of(docset, answer, sourced) for answer in chosen], sentences(*notes))
 
 
-def _named_answers(naming: Naming, kind: str) -> list[Answer]:
-    top = _GUESS if naming.note else 1
-    leaders = [named for named in naming.leaders if kind != "symbol" or named.role not in hits.PROSE_ROLES]
-    return [Answer(top * 0.95**at, named.place, named=named) for at, named in enumerate(leaders)]
-
-
-def _ranked_answers(docset: Docset, asked: Asked, question: Question, ceiling: float) -> list[Answer]:
-    """Scores say how well the question is matched, so those of different docsets can be compared."""
+def _ranked_answers(docset: Docset, asked: Asked, question: Question, ceiling: float) -> tuple[list[Answer], bool]:
+    """And whether they are doubtful. Their scores say how well the question is matched, so sources can be merged."""
     count = max(finding.CANDIDATES, question.max_results * (10 if question.kind == "page" else 3))
     if question.mode == "vector" and asked.nearness:
         findings = finding.rank_by_meaning(docset, asked, asked.nearness, question.kind, count)
     else:
         findings = finding.rank(asked, finding.gather(docset, asked, question.kind, count))
-    top = findings and relevance(asked, findings, docset.memo(passage_count))
-    if not top:
-        return []
-    best, owed = findings[0].score, {place.id for place in asked.qualified}
-    return [
-        Answer(ceiling * top * math.exp((score - best) / 8), place, match, owed=place.id in owed)
+    fit = relevance.relevance(asked, [match for _, match in findings[:5]], docset.memo(passage_count))
+    if not fit:
+        return [], False
+    top, owed = ceiling * fit * relevance.focus(findings[0].match), {place.id for place in asked.qualified}
+    answers = [
+        Answer(top * math.exp((score - findings[0].score) / 10), place, match, owed=place.id in owed)
         for score, match in findings
         for place in [match.candidate.place]
     ]
+    return answers, fit < relevance.DOUBTFUL

@@ -12,9 +12,10 @@ from stdlore.text import code_span, fenced, shorten, without_links
 SNIPPET_CHARS = 200
 EXAMPLE_BYTES = 700
 
-_CLEARLY = 0.12
+_LEAD_CHARS = 130
+_CLEARLY = 0.15
 _READ_CHARS = 30_000
-_BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +(?=[^a-z])|(?<=[。！？])")
+_BREAK = re.compile(r" (?<=[.!?] )(?<!e\.g\. )(?<!i\.e\. )(?=[^a-z])")
 _MARGIN = re.compile(r"(?:[ >]|[-*] |\d+\. )*")
 _FENCE = re.compile(r"[ >]*(?:[-*] |\d+\. )?`{3,}[\w+-]*$")
 
@@ -42,24 +43,27 @@ def matching_sentence(docset: Docset, asked: Asked, match: Match) -> str:
     if summary and _worth(asked, best, title) <= _worth(asked, summary, title) + _CLEARLY:
         return shorten(summary, SNIPPET_CHARS)
     best = _from_first_match(asked, best)
-    lead = f"{summary} … " if candidate.place.signature_lines and 0 < len(summary) + len(best) < SNIPPET_CHARS else ""
-    return shorten(lead + best, SNIPPET_CHARS + 3)
+    lead = f"{summary} … " if candidate.place.signature_lines and 0 < len(summary) < _LEAD_CHARS else ""
+    return lead + shorten(best, SNIPPET_CHARS - len(lead) // 2)
 
 
 def matching_example(docset: Docset, asked: Asked, candidate: Candidate) -> str:
-    """The code block of the passage that holds most of the question."""
+    """The passage's code block that holds most of the question. Empty if the question's names are not used in it."""
     place, end = candidate.place, candidate.start + candidate.size
     examples = [
         example for example in docset.examples(place.id) if candidate.start < example.end and example.start < end
     ]
     blocks = [(_code(docset.span(place.page, x.start, x.end)), x.language) for x in examples]
     code, language = max(blocks, key=lambda block: (asked.share(asked.held(terms(block[0]))), len(block[0])))
+    names = {named.title.rpartition(".")[2] for named in asked.named if named.signature_lines}
+    if names and place not in asked.named and names.isdisjoint(re.findall(r"\w+", code)):
+        return ""
     return fenced(_excerpt(asked, code), language)
 
 
 def _sentences(text: str) -> list[str]:
     found, in_code = [], False
-    for line in text.splitlines():
+    for line in text.replace("。", "。\n").splitlines():
         if "```" in line and _FENCE.match(line):
             in_code = not in_code
         elif in_code:
@@ -71,7 +75,8 @@ def _sentences(text: str) -> list[str]:
 
 def _worth(asked: Asked, sentence: str, title: set[str]) -> float:
     """The title is shown anyway, so its words count for nothing. Prose reads better than a line of code."""
-    share = asked.share(asked.held({*terms(sentence), *symbols_in_code(sentence)} - title))
+    found = asked.meanings.keys() & [*terms(sentence), *(symbols_in_code(sentence) if asked.has_symbols else ())]
+    share = asked.share(asked.held(found - title)) if found else 0
     return share * 0.6 if sentence[:1] == sentence[-1:] == "`" else share
 
 

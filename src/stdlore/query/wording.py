@@ -23,6 +23,7 @@ _LITERAL = re.compile(
     r"""`(?P<code>[^`\n]+)` | (?<!\w)[rbuf]?(?:"(?P<phrase>[^"\n]*)" | '(?P<text>[^'\n]*)')(?!\w)
     | (?<![\w\]])(?P<display>\[[^\[\]\n]*(?:\[[^\[\]\n]*\][^\[\]\n]*)*\] | \{[^{}\n]*\} | \([\d'][^()\n]*,[^()\n]*\))
     | (?<![\w.])\w+(?P<slice>\[-?\w*:[-\w:]*\])
+    | (?<!\w)(?P<printf>%[\d.]*[sdfr])\b
     | (?<![\w.-])(?P<number>-?\d+(?:\.\d+)*)(?![\w-])""",
     re.VERBOSE,
 )
@@ -33,32 +34,34 @@ _INTRODUCED = re.compile(
     r"integer|number|float|directory|folder|path|url|name|named|called|column|element|item|line|print|pattern)s?\s*$",
     re.IGNORECASE,
 )
+_TYPED_VARIABLE = re.compile(r"(?:my|a|the|some|input|old|new)_?(list|dict|string|str|tuple|set|file)\d*", re.I)
+_DATA = re.compile(r"\b(?:string|list|dict|dictionary|tuple)s?\b")
 _NUMBERED = re.compile(r"\b(?:pep|rfc|iso|base|errno|error|status|code|http|new in(?: python)?) $", re.IGNORECASE)
-_SHAPES = [
-    (re.compile(pattern), word)
-    for pattern, word in [
-        (r"\[\s*\[.*", "nested list"),
-        (r"\[\s*\(.*", "list tuple"),
-        (r"\[\s*\{.*", "list dictionary"),
-        (r"\w*\[-?\w*:[-\w:]*\]", "slice"),
-        (r"\[.*\]", "list"),
-        (r"\{.+:.+\}", "dictionary"),
-        (r"\(.*,.*\)", "tuple"),
-        (r" +", "space"),
-        (r", ?", "comma"),
-        (r"(?:\\r)?\\n", "newline"),
-        (r"\\t", "tab"),
-        (r"[-;:|_/.]", "separator"),
-        (r".*%[YmdHMS].*%[YmdHMS].*", "date format"),
-        (r"\d{1,4}[-/]\d\d?[-/]\d{1,4}.*", "date"),
-        (r"https?://.*", "url"),
-        (r"(?:[~.]?/|[A-Z]:\\)\w.*", "path"),
-        (r"\*?\.\w{1,4}", "extension"),
-        (r".*\\[dwsb].*|.*\[\^?\w-\w.*", "regex"),
-        (r"(?i:utf-?\d+|latin-?1|ascii|cp\d+)", "encoding"),
-        (r"0x[\da-fA-F]+", "hex"),
-    ]
-]
+_SHAPES = {
+    r"\[\s*\[.*": "nested list",
+    r"\[\s*\(.*": "list tuple",
+    r"\[\s*\{.*": "list dictionary",
+    r"\w*\[-?\w*:[-\w:]*\]": "slice",
+    r"\[.*\]": "list",
+    r"\{.+:.+\}": "dictionary",
+    r"\(.*,.*\)": "tuple",
+    r" +": "space",
+    r", ?": "comma",
+    r"\w+(?:, ?\w+){2,}": "comma separated",
+    r"(?:\\r)?\\n": "newline",
+    r"\\t": "tab",
+    r"[-;:|_/.]": "separator",
+    r".*%[YmdHMS].*%[YmdHMS].*": "date format",
+    r"\d{1,4}[-/]\d\d?[-/]\d{1,4}.*": "date",
+    r".*%[\d.]*[sdf]\b.*": "printf format",
+    r"https?://.*": "url",
+    r"(?:[~.]?/|[A-Z]:\\)\w.*": "path",
+    r"\*?\.\w{1,4}": "extension",
+    r".*\\[dwsb].*|.*\[\^?\w-\w.*": "regex",
+    r"(?i:utf-?\d+|latin-?1|ascii|cp\d+)": "encoding",
+    r"0x[\da-fA-F]+": "hex",
+}
+"""What a literal tells of the question, by its pattern."""
 _CHANGE = re.compile(
     r"\b(?:what'?s new|new in|added in|changed? in|changes|introduced|deprecat\w+|removed|no module named|pep ?\d+|"
     r"release notes|porting)\b",
@@ -92,6 +95,7 @@ class Wording(NamedTuple):
 
 def read_wording(query: str) -> Wording:
     text, exception = _last_error(query.translate(_QUOTES))
+    text = f'"{text}"' if re.fullmatch(r"(?i:pep|rfc) \d+", text) else text
     text = _CONTRACTION.sub(lambda match: f"{match[1] or 'can'} not", text[:1000])
     prose = _LITERAL.sub(_unless_literal, text)
     dotted = _DOTTED.findall(prose)
@@ -122,7 +126,8 @@ def _phrases(text: str) -> list[list[str]]:
     """Quotes that make up much of a question ask for a phrase. Others hold the asker's own data."""
     quoted = [match for match in _LITERAL.finditer(text) if match["phrase"] and not _introduced(match)]
     phrases = [found for match in quoted if len(found := [*terms(match["phrase"])]) > (match[0] != text)]
-    return phrases if len([*terms(text)]) <= sum(map(len, phrases)) + 3 else []
+    rest = _LITERAL.sub(" ", text) if phrases else ""
+    return [] if len([*terms(rest)]) > 3 or _DATA.search(rest) else phrases
 
 
 def _words(text: str, phrases: list[list[str]]) -> Iterator[Word]:
@@ -150,12 +155,20 @@ def _literal_words(match: re.Match[str]) -> Iterator[Word]:
         yield Word(content, 1)
     elif match["number"] and _NUMBERED.search(_before(match)):
         yield from _plain_words(content, 1)
-    elif shape := next((word for pattern, word in _SHAPES if pattern.fullmatch(content.strip("'\""))), None):
+    elif shape := _shape(content.strip("'\"")):
         yield from _plain_words(shape, IMPLIED)
+    elif match["code"] and not _is_variable(match) and (typed := _TYPED_VARIABLE.fullmatch(content)):
+        yield from _plain_words(typed[1], IMPLIED)
     elif match["code"] and not _is_variable(match):
         yield from _plain_words(content, 1 if _is_code(content) else IMPLIED)
     elif not match["display"] and not (match["code"] and _introduced(match)):
         yield from _plain_words(content, INCIDENTAL if _introduced(match) or match["number"] else 2 * INCIDENTAL)
+
+
+def _shape(literal: str) -> str | None:
+    if literal.isalpha() and literal != "ascii":
+        return None
+    return next((word for pattern, word in _SHAPES.items() if re.fullmatch(pattern, literal)), None)
 
 
 def _introduced(match: re.Match[str]) -> bool:

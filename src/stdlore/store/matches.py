@@ -94,3 +94,9 @@ def name_tails(docset: Docset) -> list[str]:
 def modules_among(docset: Docset, words: list[str]) -> set[str]:
     sql = "SELECT tail FROM names WHERE tail IN (SELECT value FROM json_each(?)) AND role = 'py:module'"
     return {tail for (tail,) in docset.rows(sql, json.dumps(words))}
+
+
+def prominent_terms(docset: Docset) -> set[str]:
+    """Those of names, titles and phrasings."""
+    ((text,),) = docset.rows("SELECT coalesce(group_concat(name || ' ' || phrasings, ' '), '') FROM profiles")
+    return set(text.split())

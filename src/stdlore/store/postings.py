@@ -1,10 +1,11 @@
 """A term's postings: which passages hold it, and in which fields."""
 
+import functools
 import sys
 from array import array
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
-from itertools import chain, compress, islice, repeat
+from itertools import repeat
 from operator import rshift
 
 # The fields of a posting are one byte. Its low bits say how much of the passage's text the term makes up.
@@ -16,6 +17,18 @@ CONTEXT = 64
 NAME = 128
 
 _LOW_BYTE = 0 if sys.byteorder == "little" else 3
+_STRONGEST = 3000
+_FIELD_WEIGHTS = {NAME: 1.6, CONTEXT: 1.0, SUMMARY: 0.6, PHRASING: 3.0, INDEX_TERM: 0.5}
+
+
+def _strength(fields: int) -> int:
+    frequency = (fields & BODY) / (9 - (fields & BODY))
+    frequency += sum(weight for field, weight in _FIELD_WEIGHTS.items() if fields & field)
+    return round(255 * frequency / (frequency + 1.2))
+
+
+STRENGTHS = bytes(map(_strength, range(256)))
+"""BM25F's saturated frequency of a term, from 0 to 255, by its fields."""
 
 
 class Postings:
@@ -29,19 +42,16 @@ class Postings:
     def __len__(self) -> int:
         return len(self._fields)
 
-    def strongest(self, strengths: bytes, weight: float, limit: int) -> Iterable[tuple[int, float]]:
-        """About `limit` passages with their gains, so that a common word costs little. `strengths` is by fields."""
-        values = self._fields.translate(strengths)
-        if len(values) <= limit:
-            return zip(self.passages, map(weight.__mul__, values), strict=True)
-        sample = sorted(values[:: len(values) // 60 + 1], reverse=True)
-        least = sample[len(sample) * limit // len(values)]
-        above = values.translate(bytes(least + 1).ljust(256, b"\1"))
-        tied = compress(self.passages, values.translate((bytes(least) + b"\1").ljust(256, b"\0")))
-        return chain(
-            zip(compress(self.passages, above), map(weight.__mul__, compress(values, above)), strict=True),
-            dict.fromkeys(islice(tied, max(0, limit - above.count(1))), weight * least).items(),
-        )
+    def strongest(self, weight: float, limit: int) -> Iterable[tuple[int, float]]:
+        """At most `limit` passages with their weighted strengths, so that a common word costs little."""
+        passages, strengths = self._by_strength
+        return zip(passages[:limit], map(weight.__mul__, strengths[:limit]), strict=True)
+
+    @functools.cached_property
+    def _by_strength(self) -> tuple[array, bytes]:
+        strengths = self._fields.translate(STRENGTHS)
+        order = sorted(range(len(self)), key=strengths.__getitem__, reverse=True)[:_STRONGEST]
+        return array("I", map(self.passages.__getitem__, order)), bytes(map(strengths.__getitem__, order))
 
     def fields(self, passages: Iterable[int]) -> dict[int, int]:
         """For each of these passages that holds the term, the fields that do."""

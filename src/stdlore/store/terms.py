@@ -21,13 +21,14 @@ _TOKEN = re.compile(
     rf"""(?P<symbol>
         (?<!\S)(?:{_OPERATOR})(?![^\s;,?]) | \bexcept\* | \*\*?(?:kw)?args\b | (?<![^\s(`])--?[A-Za-z][\w-]*
         | \b(?:{_KEYWORDS})(?=;?\ (?:{_CONSTRUCT})) | (?:(?<=yield\ )|(?<=async\ )|(?<=raise\ ))(?:from|with|for)\b
-    ) | [\w\x80-\U0010ffff]+""",
+    ) | [^\x00-/:-@\[-^`{{-\x7f]+""",
     re.VERBOSE,
 )
 _SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else ord(" ") for byte in range(256))
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
-_RUN = re.compile(rf"([{_UNSPACED}]+)|((?:(?![{_UNSPACED}])[\w\u0900-\u0963\u0966-\u0dff])+)")
+# Slow to compile, so left until a text needs it.
+_RUN = rf"([{_UNSPACED}]+)|((?:(?![{_UNSPACED}])[\w\u0900-\u0963\u0966-\u0dff])+)"
 _PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _LONGEST_WORD = 80
 _REMEMBERED_WORDS = 100_000
@@ -85,7 +86,7 @@ def _word_terms(word: str) -> tuple[str, ...]:
 def _foreign_terms(text: str) -> Iterator[str]:
     """Accents are dropped. A script that has no spaces is indexed by characters and by pairs of them."""
     plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-    for unspaced, word in _RUN.findall(plain):
+    for unspaced, word in re.findall(_RUN, plain):
         if word:
             yield from _word_terms(word if word.isascii() else word.casefold())
         yield from unspaced
