@@ -50,7 +50,10 @@ def _in_docsets(scope: Scope, choices: list[Choice], question: Question, cache: 
         arguments = (question, vectors, [docset.build_id for docset in docsets])
         return cache.fetch(Hits, arguments, scope.catalog.docsets(PYTHON), lambda: _search(scope, docsets, question))
 
-    return _noted(in_best_mode(docsets, question, cached), *(choice.note for choice in choices))
+    found = in_best_mode(docsets, question, cached)
+    if len(docsets) == 1 and docsets[0].source != PYTHON:
+        found = found.model_copy(update={"source": docsets[0].source})
+    return _noted(found, *(choice.note for choice in choices))
 
 
 def _in_package(scope: Scope, package: Package, name: str, question: Question, cache: ResultCache) -> Hits | None:
@@ -73,7 +76,7 @@ def _in_package(scope: Scope, package: Package, name: str, question: Question, c
     missing = missing if is_alone and is_installed else None
     remark = None if first else _unrepeated(found.note) if missing else found.note
     note = sentences(missing, remark, direct.manual_note(scope, package))
-    return Hits(hits=hits[: question.max_results], version=found.version, note=note)
+    return found.model_copy(update={"hits": hits[: question.max_results], "note": note})
 
 
 def _is_same(hit: Hit, named: Hit) -> bool:

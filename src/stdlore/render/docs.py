@@ -20,7 +20,7 @@ def _reading(reading: Reading) -> str:
 @markdown.register
 def _hits(result: Hits) -> str:
     sourced = any(hit.source for hit in result.hits)
-    header = result.version and not sourced and label_of(PYTHON, result.version)
+    header = result.version and not sourced and label_of(result.source or PYTHON, result.version)
     hits = (_hit(rank, hit) for rank, hit in enumerate(result.hits, 1))
     return paragraphs(header, _quoted(result.note), *hits)
 

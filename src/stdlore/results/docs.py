@@ -23,6 +23,8 @@ class Hit(Result):
 class Hits(Result):
     hits: list[Hit]
     version: str | None = None
+    source: str | None = None
+    """The one source that was searched, unless it is the Python manual."""
     note: str | None = None
 
 
