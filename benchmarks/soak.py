@@ -2,9 +2,8 @@
 
 usage: python benchmarks/soak.py DOCSETS_FOLDER [--calls 50000] [--http 32] [--stdio 8] [--seconds 1800]
 
-The folder is copied; its docsets must have been indexed by this very code. Each answer must equal the one that the
-library gave before any load or fault. The exit status is 1 after a wrong answer, a crash, a hang, a slow call that
-blocks others, or memory that keeps growing.
+The folder is copied and reindexed. Each answer must equal the one that the library gave before any load or fault. The
+exit status is 1 after a wrong answer, a crash, a hang, a slow call that blocks others, or memory that keeps growing.
 """
 
 import argparse
@@ -117,6 +116,7 @@ class Soak:
         return {
             "calls": len(self._seconds),
             "seconds": round(seconds, 1),
+            "refusals among the right answers": sum("refusal" in case.right.get(True, {}) for case in self._cases),
             "ms": {"p50": _ms(cuts[49]), "p99": _ms(cuts[98]), "max": _ms(max(self._seconds))},
             "faults": dict(self._faults.done, rebuild_manual=rebuilds.result()),
             "megabytes": self._judge_memory(clients),
@@ -239,6 +239,8 @@ def main() -> int:
         shutil.copytree(options.docsets, Path(folder, "home/docsets"), ignore=shutil.ignore_patterns(".*"))
         os.environ.update(STDLORE_HOME=str(Path(folder, "home")), STDLORE_OFFLINE="1")
         with contextlib.chdir(folder):
+            if not (reindexed := Library().reindex()).ok:  # So that no rebuild during the run changes an answer.
+                raise SystemExit(str(reindexed))
             report = soak(options)
     for name, value in report.items():
         print(f"{name}: {json.dumps(value, indent=1 if name == 'examples' else None)}")

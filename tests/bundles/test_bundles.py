@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 
 import pytest
+from loopback import serve
 
 from stdlore import indexing
 from stdlore.api import Library
@@ -80,6 +81,18 @@ def test_no_path_or_credential_leaves_and_none_arrives(other):
     snapshot = other.catalog.find("acme", "1").snapshot()
     assert snapshot.provenance == Provenance("acme", "1", "1", "import", base_url="https://a.example/")
     assert [page.url for page in snapshot.pages] == ["", "https://a.example/index.php?title=B"]
+
+
+def test_an_import_cannot_lead_a_refresh_to_a_private_host_or_a_folder(other, monkeypatch, tmp_path):
+    (tmp_path / "a.html").write_bytes(b"<h1>Private</h1>")
+    with serve(folder=tmp_path) as site:
+        exported({"base_url": f"{site.url}/"}, {"source": "folder", "base_url": "", "location": str(tmp_path)})
+        other.import_docsets(FILE)
+        monkeypatch.setenv("STDLORE_HOME", str(other.catalog.folder.parent))
+        for name, cause in {"acme": "STDLORE_ALLOWED_HOSTS", "folder": "add it again"}.items():
+            with pytest.raises(StdloreError, match=cause):
+                other.refresh(name)
+    assert site.requests == []
 
 
 PYTHON = {"source": "python", "version": "3.13"}
