@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from stdlore.api import Library
 from stdlore.errors import NotFoundError, UsageError
 from stdlore.render import render
 
@@ -97,7 +98,11 @@ def test_printed_links_can_be_passed_back(library):
 
 
 def test_a_class_outline_has_inherited_members(library):
-    assert library.get_docs("pathlib.Path", "3.13", outline=True).content == (
+    content = library.get_docs("pathlib.Path", "3.13", outline=True).content
+    listed, _, others = content.partition("\n\nWith no entry of their own")
+    assert "`read_text`" in others
+    assert "`glob`" not in others
+    assert listed == (
         "Members of `pathlib.Path`:\n\n- `glob()` (0.1k) Yield the files that match *pattern*.\n\n"
         "Inherited from `pathlib.PurePath`:\n\n- `with_suffix()` (0.1k) Swap the file extension."
     )
@@ -131,3 +136,26 @@ def test_a_default_reply_is_under_10_kb_in_any_script(library, make_docset):
 def test_input_past_a_limit_is_refused(library, arguments):
     with pytest.raises(UsageError):
         library.get_docs(version="3.13", **arguments)
+
+
+def test_an_operator_is_answered_with_where_to_read(library):
+    with pytest.raises(NotFoundError, match="Did you mean `reference/expressions#assignment-expressions`"):
+        library.get_docs(":=", "3.13")
+
+
+def definition(name, text=""):
+    return f'<dl class="py data"><dt class="sig" id="{name}">{name}</dt><dd>{text}</dd></dl>'
+
+
+def test_an_object_defined_in_a_table_has_its_row(make_docset):
+    row = f"<tr><td>{definition('m.LOW')}</td><td>10</td><td>Says little of use.</td></tr>"
+    make_docset({"m": f"<h1>M</h1><table><tr><th>Level</th><th>Value</th><th>Use</th></tr>{row}</table><p>End.</p>"})
+    assert Library().get_docs("m.LOW", "3.13").content == "### `m.LOW`\n\n**Value:** 10\n\nSays little of use."
+
+
+def test_a_bare_signature_is_shown_with_the_text_of_its_group(make_docset):
+    group = definition("m.A") + definition("m.B") + definition("m.C", "<p>Windows only.</p>")
+    make_docset({"m": f"<h1>M</h1><p>Other.</p><p>These are aliases.</p>{group}<p>Unrelated.</p>"})
+    reading = Library().get_docs("m.B", "3.13")
+    assert reading.content == "These are aliases.\n\n### `m.A`\n\n### `m.B`\n\n### `m.C`\n\nWindows only."
+    assert "no description of its own" in reading.note

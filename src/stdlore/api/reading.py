@@ -146,9 +146,17 @@ def _miss(scope: Scope, choice: Choice, reference: str) -> NotFoundError:
         return NotFoundError(sentences(missing, known, choice.note) or missing)
     path = reference.partition("#")[0]
     near = near_slugs(docset, path) if "/" in path else near_names(docset, clean_name(path)) or near_slugs(docset, path)
+    near = near or _best_hits(docset, reference)
     hint = f"Did you mean {', '.join(map(code_span, near))}?" if near else "Try a search."
     uninstalled = scope.why_no_package(clean_name(path)) if docset.source == PYTHON and "/" not in path else None
     return NotFoundError(sentences(missing, uninstalled, choice.note) or missing, hint)
+
+
+def _best_hits(docset: Docset, reference: str) -> list[str]:
+    """For an operator or a topic, which is no name."""
+    from stdlore.query.search import Question, search
+
+    return [hit.uri for hit in search([docset], Question(reference, max_results=3, mode="bm25")).hits]
 
 
 def _quietly(docset: Docset, reference: str) -> Target | None:

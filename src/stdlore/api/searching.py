@@ -106,7 +106,8 @@ def _search(scope: Scope, docsets: list[Docset], question: Question) -> Hits:
         hits = [explained, *(hit for hit in hits if hit.uri != explained.uri)][: question.max_results]
         return Hits(hits=hits, version=found.version)
     note = _missing_name(scope, python, question.query) if len(docsets) == 1 else None
-    return Hits(hits=hits, version=found.version, note=sentences(note, _unrepeated(found.note) if note else found.note))
+    remark = found.note if not note else _unrepeated(found.note) if hits else None
+    return Hits(hits=hits, version=found.version, note=sentences(note, remark))
 
 
 def _with_history(scope: Scope, python: Docset, hit: Hit) -> Hit:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from stdlore.errors import NotFoundError
 from stdlore.model import PYTHON
@@ -10,16 +11,17 @@ from stdlore.query.pagination import fitting
 from stdlore.store.docset import Docset, Named, Place
 from stdlore.text import code_span, shorten
 
+if TYPE_CHECKING:
+    from stdlore.stubs import Symbol
+
 SUMMARY_CHARS = 160
 TIGHT_SUMMARY_CHARS = 72
 
 
 def outline(docset: Docset, place: Place, name: str | None) -> str:
     """Members when a module or class was named and has any, else what lies below the entry."""
-    groups = list(member_groups(docset, name)) if name else []
-    if groups:
-        limit = _summary_limit(sum(len(members) for _, members in groups))
-        return "\n\n".join(_member_list(owner, members, owner == name, limit) for owner, members in groups)
+    if name and (members := _member_outline(docset, name)):
+        return members
     entries = _children(docset, place)
     labels, limit = _labels(entries), _summary_limit(len(entries))
     lines = ["  " * depth + _line(labels[entry.id], entry, limit) for depth, entry in _depths(entries)]
@@ -73,20 +75,39 @@ def _twins(docset: Docset, name: str) -> list[str]:
 
 
 def _bases(docset: Docset, name: str) -> list[str]:
-    if docset.source != PYTHON:
-        return []
-    from stdlore.stubs import typeshed
-
-    symbol = typeshed().find(name)
-    classes = symbol.mro() if symbol and symbol.kind == "class" else []
+    symbol = _stub_class(docset, name)
+    classes = symbol.mro() if symbol else []
     found = (next(aliases(docset, cls.names), None) for cls in classes if cls.name != "builtins.object")
     return [named.text for named in found if named]
 
 
-def _member_list(owner: str, members: list[Named], own: bool, limit: int) -> str:
-    head = f"Members of {code_span(owner)}:" if own else f"Inherited from {code_span(owner)}:"
-    lines = (_line(_member_label(owner, named), named.place, limit) for named in members)
-    return "\n".join([head, "", *lines])
+def _member_outline(docset: Docset, name: str) -> str:
+    groups, own = list(member_groups(docset, name)), {name, *_twins(docset, name)}
+    limit = _summary_limit(sum(len(members) for _, members in groups))
+    parts = []
+    for owner, members in groups:
+        parts.append(f"Members of {code_span(name)}:" if owner in own else f"Inherited from {code_span(owner)}:")
+        parts.append("\n".join(_line(_member_label(owner, named), named.place, limit) for named in members))
+    listed = {named.text.rpartition(".")[2] for _, members in groups for named in members}
+    if others := [code_span(member) for member in _stub_members(docset, name) if member not in listed]:
+        parts.append(f"With no entry of their own, according to typeshed: {shorten(', '.join(others), 1500)}.")
+    return "\n\n".join(parts)
+
+
+def _stub_members(docset: Docset, name: str) -> list[str]:
+    """A class's public members, since the docs give some, such as `list.append`, only in a table."""
+    cls = _stub_class(docset, name)
+    members = cls.members().items() if cls else ()
+    return [member for member, symbol in members if member[0] != "_" and symbol.exists(docset.version)]
+
+
+def _stub_class(docset: Docset, name: str) -> "Symbol | None":
+    if docset.source != PYTHON:
+        return None
+    from stdlore.stubs import typeshed
+
+    symbol = typeshed().find(name)
+    return symbol if symbol and symbol.kind == "class" else None
 
 
 def _member_label(owner: str, named: Named) -> str:

@@ -1,5 +1,6 @@
 """`get_docs` for one docset: an entry's text or outline, a part at a time."""
 
+import itertools
 import json
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from stdlore.results.docs import Reading
 from stdlore.store.docset import Docset, Place
 from stdlore.text import sentences, shorten
 
+_SHARED = "It has no description of its own, so this is the text around it."
+
 
 class Window(NamedTuple):
     start_index: int = 0
@@ -21,6 +24,8 @@ class Window(NamedTuple):
 def read_entry(docset: Docset, target: Target, window: Window) -> Reading:
     place = target.place
     text = _table_head(docset, place) + docset.text(place)
+    if around := _surroundings(docset, place, text):
+        text, target = around, target._replace(note=sentences(target.note, _SHARED))
     # Under 300 characters, an outline would leave no room for the text.
     over = window.start_index == 0 and len(text) > window.max_chars >= 300
     contents = short_outline(docset, place, window.max_chars // 8) if over else None
@@ -34,6 +39,22 @@ def read_outline(docset: Docset, target: Target, window: Window) -> Reading:
 
 def read_page_list(docset: Docset, category: str | None, window: Window) -> Reading:
     return _reading(docset, page_list(docset, category), window, title=f"Pages of {docset.label}", slug="")
+
+
+def _surroundings(docset: Docset, place: Place, text: str) -> str | None:
+    """The manual describes some names in a group, by the paragraph before their bare signatures or the one after."""
+    if docset.source != PYTHON or not place.signature_lines or place.parent is None or "\n\n" in text:
+        return None
+    parent = docset.place(place.parent)
+    before = docset.span(place.page, parent.start, place.start).split("\n\n")[:-1]
+    after = docset.span(place.page, place.end, parent.end).split("\n\n")[1:]
+    return "\n\n".join([*_up_to_prose(before[::-1])[::-1], text, *_up_to_prose(after)])
+
+
+def _up_to_prose(blocks: list[str]) -> list[str]:
+    """Bare signatures, and the paragraph that they lead to."""
+    bare = list(itertools.takewhile(lambda block: block.startswith("#") and block.endswith("`"), blocks))
+    return bare + [block for block in blocks[len(bare) :][:1] if "```" not in block and not block.startswith("#")]
 
 
 def _table_head(docset: Docset, place: Place) -> str:

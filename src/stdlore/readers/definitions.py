@@ -1,6 +1,7 @@
 """Definition lists: API objects, glossary terms, and terms with their descriptions."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from selectolax.lexbor import LexborNode
 
@@ -80,13 +81,22 @@ def _definition(walker: Walker, terms: list[LexborNode], bodies: list[LexborNode
         plain_definition(walker, terms, bodies, classes)
 
 
-def _api_object(walker: Walker, terms: list[LexborNode], bodies: list[LexborNode], classes: list[str]) -> None:
+@contextmanager
+def api_entry(walker: Walker, definition: Definition, classes: list[str]) -> Iterator[None]:
+    """Read an object that has an id. Blocks added inside this context complete its description."""
+    terms, bodies = definition
     kind, signatures, names = _declare(walker, terms, classes)
-    if names:
-        with walker.builder.entry(kind, names[0].text, names[0].anchor, signatures):
-            _head(walker, terms, signatures)
-            describe(walker, bodies)
-        return
+    with walker.builder.entry(kind, names[0].text, names[0].anchor, signatures):
+        _head(walker, terms, signatures)
+        describe(walker, bodies)
+        yield
+
+
+def _api_object(walker: Walker, terms: list[LexborNode], bodies: list[LexborNode], classes: list[str]) -> None:
+    if any(term.id for term in terms):
+        with api_entry(walker, (terms, bodies), classes):
+            return
+    _, signatures, _ = _declare(walker, terms, classes)
     # Nothing can refer to it, so it stays a part of the entry around it.
     for term in terms:
         walker.inline.anchors_within(term)

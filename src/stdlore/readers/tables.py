@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import zip_longest
 
 from selectolax.lexbor import LexborNode
 
-from stdlore.readers import blocks
+from stdlore.readers import blocks, definitions, sphinx
 from stdlore.readers.builder import DocumentBuilder
 from stdlore.readers.parsing import attribute, classes_of, text_of
 from stdlore.readers.walker import Walker, run_in
@@ -30,6 +31,8 @@ def read_table(walker: Walker, node: LexborNode, classes: list[str]) -> None:
     _caption(walker, node)
     if node.css_first(_BLOCKS) is None:
         _write_grid(walker, _grid(node), [])
+    elif node.css_first("dt[id]") is not None:
+        _write_objects(walker, _grid(node))
     else:
         _write_cells(walker, node)
 
@@ -143,6 +146,32 @@ def _write_records(walker: Walker, grid: list[Row], names: list[list[str]]) -> N
                     walker.lead(heads[column] if column < len(heads) and text_of(cell) else "")
                     walker.block(cell)
                     walker.flush_lead()
+
+
+def _write_objects(walker: Walker, grid: list[Row]) -> None:
+    """Rows in which one cell defines an API object, and the others describe it."""
+    heads = [text_of(cell) for cell in grid.pop(0)] if grid and _is_head(grid[0]) else []
+    for row in grid:
+        cells = [(head, cell) for head, cell in zip_longest(heads, row) if cell is not None]
+        with _object_in(walker, row) as defining:
+            others = [(head, cell, len(text_of(cell).split())) for head, cell in cells if cell.mem_id != defining]
+            most = max((words for *_, words in others), default=0)
+            for head, cell, words in others:
+                walker.lead(run_in(head) if head and words and (words < most or words < 3) else "")
+                walker.flow_as(cell, "prose" if words == most else "aside", None if defining else cell)
+
+
+@contextmanager
+def _object_in(walker: Walker, row: Row) -> Iterator[int | None]:
+    """The entry of the one object that a row defines, if it has just one. Gives the identity of its cell."""
+    cells = [cell for cell in row if cell is not None and cell.css_first("dt[id]") is not None]
+    lists = list(cells[0].iter()) if len(cells) == 1 else []
+    found = list(definitions.definitions_of(walker, lists[0])) if [node.tag for node in lists] == ["dl"] else []
+    if len(found) == 1 and found[0][0] and found[0][0][0].id and sphinx.is_signature(found[0][0][0]):
+        with definitions.api_entry(walker, found[0], classes_of(lists[0])):
+            yield cells[0].mem_id
+    else:
+        yield None
 
 
 def _write_pairs(walker: Walker, grid: list[Row]) -> None:
