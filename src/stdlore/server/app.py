@@ -3,6 +3,7 @@
 import functools
 import logging
 import os
+import threading
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -66,6 +67,7 @@ class _Front:
         self._options = options
         self._operations = {tool.name: tool for tool in tools.offered(options.allow_indexing, options.local)}
         self._roots = Roots()
+        self._starting = threading.Lock()
 
     @functools.cached_property
     def _library(self) -> "Library":
@@ -97,9 +99,9 @@ class _Front:
         from stdlore.render import render
 
         try:
-            result = getattr(self._library, operation.name)(
-                **read_arguments(operation.name, operation.parameters, sent)
-            )
+            with self._starting:
+                library = self._library
+            result = getattr(library, operation.name)(**read_arguments(operation.name, operation.parameters, sent))
             return types.CallToolResult(content=_text(render(result)), structured_content=result.to_dict())
         except StdloreError as error:
             _log.debug("%s failed: %s", operation.name, error)

@@ -84,7 +84,7 @@ class Catalog:
             if docset.format < FORMAT:
                 docset.close()
                 return self._upgraded(item)
-            self._opened[item.file] = docset
+            docset = self._opened.setdefault(item.file, docset)
         return docset
 
     def _check_replaceable(self, source: str, version: str) -> None:

@@ -9,18 +9,20 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from stdlore import __version__, settings
+from stdlore import settings
 
 _MARSHAL_FORMAT = 4
 _T = TypeVar("_T")
+_making: dict[str, threading.RLock] = {}
 
 
 def derived(name: str, key: str, make: Callable[[], _T]) -> _T:
-    value = recall(name, key)
-    if value is None:
-        value = make()
-        remember(name, key, value)
-    return value
+    with _making.setdefault(name, threading.RLock()):  # The threads that wait then find it in the cache.
+        value = recall(name, key)
+        if value is None:
+            value = make()
+            remember(name, key, value)
+        return value
 
 
 def recall(name: str, key: str) -> Any:
@@ -42,7 +44,8 @@ def _path(name: str) -> Path:
 
 
 def _sealed(payload: bytes, name: str, key: str) -> bytes:
-    return zlib.crc32(payload, zlib.crc32(f"{__version__} {name} {key}".encode())).to_bytes(4) + payload
+    """The seal covers the program too, since other code may derive something else from the same sources."""
+    return zlib.crc32(payload, zlib.crc32(f"{settings.program_id()} {name} {key}".encode())).to_bytes(4) + payload
 
 
 def _save(path: Path, content: bytes) -> None:
