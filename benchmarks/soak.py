@@ -37,6 +37,8 @@ SAMPLES = 20
 WARM_CALLS = 2000
 """Memory is judged only for a server that made this many calls, since its bounded caches fill during the first."""
 MOST_GROWTH = 1.10
+BLOCKED_SHARE = 0.75
+"""A blocked call waits for all of the slow one. Any call waits while Python parses the program, for up to half."""
 CODE = "import imp, asyncio, itertools\nasyncio.TaskGroup()\nitertools.batched([], 2, strict=True)\n"
 SLOW_CODE = "import os\n" + "".join(f"def f{n}(a):\n    return os.path.join(a, str(len(a)))\n" for n in range(15_000))
 
@@ -173,7 +175,7 @@ def beside_a_slow_call(slow: Client, quick: Client) -> Json:
             quick.call("status", {})
             waits.append(time.monotonic() - asked)
     report = {"slow_ms": _ms(time.monotonic() - started), "others_answered": len(waits), "longest_ms": _ms(max(waits))}
-    return report | {"blocked": "findings" not in long_call.result() or report["longest_ms"] > report["slow_ms"] / 2}
+    return report | {"blocked": "findings" not in long_call.result() or report["longest_ms"] > BLOCKED_SHARE * report["slow_ms"]}
 
 
 @contextlib.contextmanager

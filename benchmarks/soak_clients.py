@@ -57,13 +57,13 @@ class StdioClient:
         self._ids, self._writing = itertools.count(), threading.Lock()
         self._waiting: dict[int, Future[Json]] = {}
         threading.Thread(target=self._listen, daemon=True).start()
-        self._request("initialize", {"protocolVersion": LEGACY, "capabilities": {}, "clientInfo": _ABOUT})
+        self.request("initialize", {"protocolVersion": LEGACY, "capabilities": {}, "clientInfo": _ABOUT})
         self._send({"method": "notifications/initialized"})
 
     def call(self, tool: str, arguments: Json) -> Json:
-        return answer_of(self._request("tools/call", {"name": tool, "arguments": arguments}))
+        return answer_of(self.request("tools/call", {"name": tool, "arguments": arguments}))
 
-    def _request(self, method: str, params: Json) -> Json:
+    def request(self, method: str, params: Json) -> Json:
         number = next(self._ids)
         reply = self._waiting[number] = Future()
         self._send({"id": number, "method": method, "params": params})

@@ -1,11 +1,10 @@
 """`stdlore embed`: give a vector to each text that has none."""
 
+import itertools
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-
-import numpy as np
 
 from stdlore.errors import StoreError, UsageError
 from stdlore.results.vectors import Embedded, Embedding
@@ -68,16 +67,13 @@ def _encode_all(texts: list[str], model: Model, store: VectorStore, report: Call
     batches = [texts[start : start + size] for start in range(0, len(texts), size)]
 
     def encode(batch: list[str]) -> int:
-        vectors: np.ndarray = quantised(encoder.encode(batch))
-        store.add(zip(map(key_of, batch), map(np.ndarray.tobytes, vectors), strict=True))
+        vectors = quantised(encoder.encode(batch))
+        store.add(zip(map(key_of, batch), (vector.tobytes() for vector in vectors), strict=True))
         return len(batch)
 
-    done = 0
     with ThreadPoolExecutor(workers) as pool:
-        for start in range(0, len(batches), 8 * workers):  # In rounds, so that a failure leaves little queued.
-            for count in pool.map(encode, batches[start : start + 8 * workers]):
-                done += count
-                report(done)
+        for done in itertools.accumulate(pool.map(encode, batches)):
+            report(done)
 
 
 def _capacity(model: Model) -> tuple[int, int]:
