@@ -1,5 +1,6 @@
 """Adding and refreshing sources: for the user in the foreground, and for an agent in the background."""
 
+import os
 import re
 from pathlib import Path
 
@@ -76,7 +77,7 @@ def remove_source(catalog: Catalog, name: str) -> Removal:
 def _is_path(target: str) -> bool:
     """A checkout often has a folder of its own package's name, and `./requests` is how to mean that."""
     if _REQUIREMENT.fullmatch(target) and not _FILE_OR_HOST.fullmatch(target):
-        return Path(target).exists() and not (Path(target) / "__init__.py").exists()
+        return os.path.exists(target) and not os.path.exists(f"{target}/__init__.py")  # noqa: PTH110
     return True
 
 

@@ -239,6 +239,7 @@ class Docset:
         uri = f"{Path(os.path.abspath(self.path)).as_uri()}?mode=ro&immutable=1"  # noqa: PTH100
         connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
         self._connections.append(connection)
+        connection.execute("PRAGMA cache_size = -400")  # The system caches the file once for every connection.
         return connection
 
     def _borrow(self) -> sqlite3.Connection:
@@ -249,7 +250,7 @@ class Docset:
         try:
             if len(self._connections) < 4:
                 return self._connect()
-        except sqlite3.OperationalError:
+        except sqlite3.DatabaseError:
             pass  # A rebuild deleted the file. The connections that are open still read it.
         return self._idle.get()
 
