@@ -21,6 +21,7 @@ from search_cases import is_right, tuning_cases
 from stdlore import indexing, semantic
 from stdlore.model import PYTHON
 from stdlore.query import finding, ranking
+from stdlore.query.asked import Asked
 from stdlore.query.guesses import naming_of
 from stdlore.query.meaning import Nearness
 from stdlore.query.wording import Style, read_wording
@@ -82,9 +83,9 @@ def samples(docsets: dict[str, Docset], embedded: dict[str, Docset]) -> Iterator
         docset = docsets.get(case["version"])
         if docset is None or (naming := naming_of(docset, case["query"])).leaders:
             continue
-        asked = finding.understand(docset, read_wording(case["query"]), [named.place for named in naming.possible])
-        if embedded:
-            asked.nearness = nearness(embedded[case["version"]], asked.wording.text, docset.source == PYTHON)
+        wording = read_wording(case["query"])
+        near = nearness(embedded[case["version"]], wording.text, docset.source == PYTHON) if embedded else None
+        asked = Asked(docset, wording, [named.place for named in naming.possible], near)
         found = finding.gather(docset, asked, "auto")
         right = [is_right(case, match.candidate.place.slug, match.candidate.place.anchor) for match in found]
         yield Sample(STYLES.index(asked.wording.style), [ranking.signals_of(asked, match) for match in found], right)

@@ -79,3 +79,7 @@ def test_the_namesake_with_more_phrasings_comes_first(library):
 def test_a_qualified_name_in_a_sentence_is_always_a_hit(acme, titles, max_results):
     question = "is a failed delivery tried again after a random pause on a holiday with acme.store.Shelf.get"
     assert "acme.store.Shelf.get" in titles(acme, question, max_results=max_results)
+
+
+def test_a_method_of_an_unknown_object_does_not_make_noise_an_answer(acme, ask):
+    assert ask(acme, "flask blueprint routing prefix breaks with jinja app.get() inside gunicorn workers").note

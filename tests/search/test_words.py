@@ -33,6 +33,10 @@ def test_only_the_last_message_of_a_traceback_is_the_question(acme, titles):
     assert titles(acme, traceback)[0] == "acme.mail.StampError"
 
 
+def test_a_warning_is_read_after_its_file_and_line():
+    assert read_wording("app.py:3: DeprecationWarning: it is going away").exception == "DeprecationWarning"
+
+
 def test_a_phrasing_finds_an_entry_whose_text_has_none_of_its_words(library):
     assert library.search_docs("pretty print", "3.13").hits[0].title == "json.dumps"
 
@@ -52,8 +56,8 @@ def test_release_notes_come_after_the_reference(notes, ask):
 def test_a_wiki_category_helps_ranking(make_docset, titles):
     def article(title, category):
         return f"""<meta name="generator" content="MediaWiki 1.39"><h1 id="firstHeading">{title}</h1>
-        <div id="mw-content-text"><p>{title} is called mercury.</p></div><div id="catlinks"><div id="mw-normal-catlinks">
-        <ul><li><a href="/wiki/Category:{category}">{category}</a></li></ul></div></div>"""
+        <div id="mw-content-text"><p>{title} is called mercury.</p></div><div id="catlinks">
+        <div id="mw-normal-catlinks"><ul><li><a href="/Category:{category}">{category}</a></li></ul></div></div>"""
 
     docset = make_docset({"A": article("Ay", "Metals"), "B": article("Bee", "Planets")}, "wiki", media="html")
     assert [titles(docset, f"mercury {kind}")[0] for kind in ("metal", "planet")] == ["Ay", "Bee"]
@@ -105,6 +109,7 @@ def test_common_words_find_the_one_page_that_has_them_all(notes, titles):
     [
         ("数据库连接", "配置"),
         ("库", "配置"),
+        ('"数据库连接"', "配置"),
         ("キャッシュを削除", "設定"),
         ("НАСТРОЙКА", "Русский"),
         ("creme brulee", "Français"),

@@ -1,18 +1,14 @@
 """The entries of one docset that answer a question, best first."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from stdlore.query import ranking, retrieval
-from stdlore.query.concepts import concepts_of
-from stdlore.query.guesses import mentioned
+from stdlore.query.asked import Asked
 from stdlore.query.meaning import Nearness
-from stdlore.query.ranking import Asked
 from stdlore.query.retrieval import Match
 from stdlore.query.snippets import passage_text
-from stdlore.query.wording import Wording
 from stdlore.store import matches
-from stdlore.store.docset import Docset, Place
+from stdlore.store.docset import Docset
 from stdlore.store.postings import holders_of_all
 from stdlore.store.terms import terms
 
@@ -24,19 +20,6 @@ _PHRASE_READS = 300
 class Finding(NamedTuple):
     score: float
     match: Match
-
-
-def understand(docset: Docset, wording: Wording, possible: Sequence[Place] = ()) -> Asked:
-    asked = Asked(docset.source, wording, concepts_of(docset, wording))
-    names = {name: mentioned(docset, name) for name in wording.names}
-    asked.named = [*possible, *(named.place for found in names.values() for named in found)]
-    asked.qualified = [
-        found[0].place for name, found in names.items() if found and "." in name and found[0].place.signature_lines
-    ]
-    asked.raised = [named.place for named in mentioned(docset, wording.exception)[:1]] if wording.exception else []
-    words = wording.text.lower().replace(".", " ").split()
-    asked.modules = matches.modules_among(docset, words[:60])
-    return asked
 
 
 def gather(docset: Docset, asked: Asked, kind: str, count: int = CANDIDATES) -> list[Match]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from stdlore.model import PYTHON
 from stdlore.query.names import by_fame, clean_name, documented, is_python, resolve_name
 from stdlore.query.suggestions import OTHER_OWNER, TYPO, nearest
-from stdlore.store.docset import Docset, Named
+from stdlore.store.docset import Docset, Named, Place
 from stdlore.store.matches import UNGUESSED_ROLES, fame, postings_of
 from stdlore.store.terms import terms
 from stdlore.text import code_span
@@ -46,6 +46,12 @@ class Naming(NamedTuple):
         return self
 
 
+class Mention(NamedTuple):
+    place: Place
+    certain: bool
+    """The name is qualified, and this is its entry."""
+
+
 def naming_of(docset: Docset, query: str) -> Naming:
     if len(query) > 300 or "\n" in query:
         return Naming()
@@ -66,15 +72,17 @@ def naming_of(docset: Docset, query: str) -> Naming:
     return guess._replace(note=guess.note or _absent(docset, name)) if asks_for_a_name else guess
 
 
-def mentioned(docset: Docset, name: str) -> list[Named]:
-    """The entries of a name in a sentence."""
-    owner, dot, tail = name.rpartition(".")
-    if dot and not any(map(is_python, docset.namesakes(owner) + docset.namesakes(name.partition(".")[0]))):
-        found = resolve_name(docset, name) if docset.named(name) else resolve_name(docset, tail)
-        found = [named for named in found if named.role == "py:method" or named.text == name]  # `rows.sort`, `a.txt`
-    else:
-        found = resolve_name(docset, name)
-    return [named for named in found if dot or named.role not in UNGUESSED_ROLES][:2]
+def mentioned(docset: Docset, name: str) -> list[Mention]:
+    """The entries that a name in a sentence may mean."""
+    owner, _, tail = name.rpartition(".")
+    if not owner:
+        found = [named for named in resolve_name(docset, name) if named.role not in UNGUESSED_ROLES]
+        return [Mention(named.place, False) for named in found[:2]]
+    known = docset.named(name) + docset.namesakes(owner) + docset.namesakes(name.partition(".")[0])
+    if any(named.role not in UNGUESSED_ROLES for named in known) and (found := resolve_name(docset, name)):
+        return [Mention(named.place, named is found[0]) for named in found[:2]]
+    methods = [named for named in resolve_name(docset, tail) if named.role == "py:method"]  # As in `rows.sort`.
+    return [] if documented(docset, owner) else [Mention(named.place, False) for named in methods[:2]]
 
 
 def _word_naming(docset: Docset, word: str, symbols: list[Named], found: list[Named]) -> Naming:

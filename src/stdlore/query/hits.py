@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stdlore.model import PYTHON
 from stdlore.query import snippets
-from stdlore.query.ranking import Asked
+from stdlore.query.asked import Asked
 from stdlore.query.retrieval import Match
 from stdlore.results.docs import Hit
 from stdlore.store.docset import Docset, Named, Place

@@ -7,19 +7,14 @@ import functools
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from itertools import pairwise
 from operator import mul
 
-from stdlore.model import PYTHON
-from stdlore.query.concepts import Concept
-from stdlore.query.meaning import Nearness
+from stdlore.query.asked import Asked, Held
 from stdlore.query.retrieval import Match
-from stdlore.query.wording import Wording
 from stdlore.store.docset import Place
 from stdlore.store.phrasings import DATA
-from stdlore.store.terms import STOP_WORDS
 
 Signals = dict[str, float]
 
@@ -34,42 +29,6 @@ _CORE_PAGES = {"functions", "stdtypes"}
 _KINDS = {"page", "section", "function", "method", "class", "exception", "attribute", "data"}
 _PARAMETER = re.compile(r"(\w+)(?:: [^,=]+)? ?=")
 _STUB = "no longer part of the Python standard library"
-
-
-@dataclass
-class Asked:
-    """A question, as one docset understands it."""
-
-    source: str
-    wording: Wording
-    concepts: list[Concept]
-    named: list[Place] = field(default_factory=list)
-    """The entries of the names that it writes."""
-    qualified: list[Place] = field(default_factory=list)
-    """Of those, the ones whose name it writes with its owner."""
-    raised: list[Place] = field(default_factory=list)
-    """The entry of the exception that it quotes."""
-    modules: set[str] = field(default_factory=set)
-    """The modules that it mentions."""
-    nearness: Nearness | None = None
-
-    def __post_init__(self) -> None:
-        self.typed = set(re.findall(r"\w+", self.wording.text))
-        self.has_symbols = any(not c.term.isalnum() or c.term in STOP_WORDS for c in self.concepts)
-        variants = [(v.likeness, v.term, at) for at, concept in enumerate(self.concepts) for v in concept.variants]
-        self.meanings = {term: (at, likeness) for likeness, term, at in sorted(variants)}
-        """For each term that can stand for a concept: which one, and how well."""
-
-    @property
-    def model(self) -> str:
-        """Only the Python manual has phrasings and known areas, so other sources have weights of their own."""
-        return ("manual" if self.source == PYTHON else "other") + (" with embeddings" if self.nearness else "")
-
-    def held(self, found: Iterable[str]) -> list[tuple[int, float]]:
-        return [*filter(None, map(self.meanings.get, found))]
-
-    def share(self, held: Iterable[tuple[int, float]]) -> float:
-        return sum([self.concepts[at].share * likeness for at, likeness in dict(sorted(held)).items()])
 
 
 def score(signals: Signals, weights: Mapping[str, float]) -> float:
@@ -99,13 +58,15 @@ def signals_of(asked: Asked, match: Match) -> Signals:
         signals |= _phrasing_signals(asked, match.candidate.phrasings)
     if asked.named or asked.raised or asked.modules:
         signals |= _mention_signals(asked, match.candidate.place)
-    if match.coverage.index_terms and asked.typed.intersection(
-        _PARAMETER.findall(match.candidate.place.signature_lines)
-    ):
+    if match.coverage.index_terms and _has_parameter(match.candidate.place, asked.typed):
         signals["has the parameter"] = match.coverage.index_terms
     if asked.nearness:
         signals |= _meaning_signals(*asked.nearness.of(match.candidate.place.id))
     return signals
+
+
+def _has_parameter(place: Place, words: set[str]) -> bool:
+    return not words.isdisjoint(_PARAMETER.findall(place.signature_lines))
 
 
 def _meaning_signals(text: float, phrasing: float) -> Signals:
@@ -139,7 +100,7 @@ def _standing_signals(asked: Asked, match: Match) -> Signals:
     """What the entry is, and whether the question asks for that sort of thing."""
     candidate, place, wording = match.candidate, match.candidate.place, asked.wording
     # The page of a removed module tells only of its removal.
-    area = "changes" if _STUB in place.summary else _area(place.slug, asked.source == PYTHON)
+    area = "changes" if _STUB in place.summary else _area(place.slug, asked.in_manual)
     wanted = (area == "changes" and wording.about_change) or (area == "c-api" and wording.about_c)
     signals = {
         "links to it": math.log1p(candidate.links) / 4,
@@ -147,7 +108,7 @@ def _standing_signals(asked: Asked, match: Match) -> Signals:
         "explains": wording.asks and not place.signature_lines,
         f"area: {area}, asked for" if wanted else f"area: {area}": 1,
     }
-    if asked.source == PYTHON:
+    if asked.in_manual:
         signals[f"kind: {place.kind if place.kind in _KINDS else 'other'}"] = 1
     if candidate.phrasings:
         signals["has phrasings"] = 1
@@ -205,6 +166,6 @@ def _phrasing_signals(asked: Asked, phrasings: str) -> Signals:
     }
 
 
-def _order(held: list[tuple[int, float]], count: int) -> float:
+def _order(held: list[Held], count: int) -> float:
     """From a string to an integer is not from an integer to a string."""
     return sum([(second > first) - (second < first) for (first, _), (second, _) in pairwise(held)]) / count

@@ -2,7 +2,7 @@
 
 import math
 
-from stdlore.query.ranking import Asked
+from stdlore.query.asked import Asked
 from stdlore.query.retrieval import Match
 
 DOUBTFUL = 0.56
@@ -21,7 +21,7 @@ def relevance(asked: Asked, leaders: list[Match], passages: int) -> float:
     held = max((match.coverage.anywhere + match.coverage.strength) / 2 for match in leaders)
     unknown = sum(concept.share for concept in asked.concepts if not concept.variants)
     found = held + (0.025 * min(10, len(asked.concepts)) if held else 0) - 0.35 * size * unknown
-    if asked.qualified or asked.raised or _is_near(asked, leaders):
+    if asked.owed or asked.raised or _is_near(asked, leaders):
         found = max(found, DOUBTFUL)
     return min(1, found) if found >= _NOISE * size else 0
 

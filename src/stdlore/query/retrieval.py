@@ -11,7 +11,7 @@ from stdlore.store.docset import Docset
 from stdlore.store.matches import Candidate
 from stdlore.store.postings import BODY, CONTEXT, INDEX_TERM, NAME, PHRASING, STRENGTHS, SUMMARY
 
-_POSTINGS_PER_QUESTION = 1500
+_POSTINGS_PER_QUESTION = 2500
 _MOST_HOLDERS = 20_000
 _FEW_HOLDERS = 12
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from stdlore import semantic
 from stdlore.query import finding, hits, relevance
+from stdlore.query.asked import Asked
 from stdlore.query.guesses import Naming, naming_of
 from stdlore.query.hits import Answer
 from stdlore.query.meaning import NoEmbeddingsError, nearness_of
-from stdlore.query.ranking import Asked
 from stdlore.query.wording import read_wording
 from stdlore.results.docs import Hit, Hits
 from stdlore.store.docset import Docset
@@ -92,10 +92,11 @@ def _search_one(docset: Docset, question: Question, naming: Naming, embedded: bo
     answers = [Answer(top * 0.95**at, named.place, named=named) for at, named in enumerate(naming.leaders)]
     asked, notes = None, [naming.note]
     if not naming.complete:
-        asked = finding.understand(docset, read_wording(question.query), [named.place for named in naming.possible])
-        asked.nearness = nearness_of(docset, asked.wording.text) if embedded else None
+        wording = read_wording(question.query)
+        nearness = nearness_of(docset, wording.text) if embedded else None
+        asked = Asked(docset, wording, [named.place for named in naming.possible], nearness)
         ranked, doubtful = _ranked_answers(docset, asked, question, _INEXACT * (answers[-1].score if answers else 1))
-        notes += [asked.nearness and asked.nearness.note, _DOUBT if doubtful and not answers else None]
+        notes += [nearness and nearness.note, _DOUBT if doubtful and not answers else None]
         answers += ranked
     if question.kind == "page":
         answers = hits.as_pages(docset, answers)
@@ -113,9 +114,9 @@ def _ranked_answers(docset: Docset, asked: Asked, question: Question, ceiling: f
     fit = relevance.relevance(asked, [match for _, match in findings[:5]], docset.memo(passage_count))
     if not fit:
         return [], False
-    top, owed = ceiling * fit * relevance.focus(findings[0].match), {place.id for place in asked.qualified}
+    top = ceiling * fit * relevance.focus(findings[0].match)
     answers = [
-        Answer(top * math.exp((score - findings[0].score) / 10), place, match, owed=place.id in owed)
+        Answer(top * math.exp((score - findings[0].score) / 10), place, match, owed=place.id in asked.owed)
         for score, match in findings
         for place in [match.candidate.place]
     ]

@@ -2,7 +2,7 @@
 
 import re
 
-from stdlore.query.ranking import Asked
+from stdlore.query.asked import Asked
 from stdlore.query.retrieval import Match
 from stdlore.store.docset import Docset, Place
 from stdlore.store.matches import Candidate

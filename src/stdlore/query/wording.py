@@ -14,7 +14,7 @@ WEAK, PART, INCIDENTAL, IMPLIED = 0.4, 0.4, 0.15, 0.6
 MAX_WORDS = 24
 
 _ERROR = re.compile(
-    r"^[ \t|E]*?((?:\w+\.)*(?:[A-Z]\w*)?(?:Error|Exception|Warning|Iteration|Interrupt|error))\b:", re.M
+    r"(?:^[ \t|E]{0,12}?|:\d+: )((?:\w+\.)*(?:[A-Z]\w*)?(?:Error|Exception|Warning|Iteration|Interrupt|error))\b:", re.M
 )
 _RAISED = re.compile(r"^((?:\w+\.)*[A-Z]\w+):\s")
 _DOTTED = re.compile(r"(?<![\w./\\])[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+")
@@ -68,9 +68,8 @@ _CHANGE = re.compile(
     re.IGNORECASE,
 )
 _C_API = re.compile(r"\b_?Py[A-Z_]\w+|\b[Cc][ -](?:API|api|extension|code|module|function)|\b(?:in|from) C\b(?![+#])")
-_ASKING = re.compile(
-    r"(?:why|what|when|which|is|are|does|do|can|should)\b|.*\b(?:vs|versus|difference between)\b", re.I
-)
+_COMPARING = re.compile(r"^(?:what(?:'s| is| are) )?(?:the )?differences? between (?=.* and )", re.IGNORECASE)
+_ASKING = re.compile(r"^(?:why|what|when|which|is|are|does|do|can|should)\b|\b(?:vs|versus|difference between)\b", re.I)
 
 
 class Word(NamedTuple):
@@ -101,13 +100,12 @@ def read_wording(query: str) -> Wording:
     dotted = _DOTTED.findall(prose)
     names = [name for name in dict.fromkeys([*dotted, *_CODE_NAME.findall(prose)]) if name != exception]
     phrases = [] if exception else _phrases(text)
-    words = _strongest(
-        [*_words(text, phrases)] or [Word(word, 1) for word in text.lower().split() if word in STOP_WORDS]
-    )
+    words = _strongest([*_words(_COMPARING.sub("", text), phrases)])
+    words = words or _strongest([Word(word, 1) for word in text.lower().split() if word in STOP_WORDS])
     length = len(text.split())
     style = "error" if exception else "topic" if length < 3 else "sentence" if dotted and length > 5 else "task"
-    cues = (bool(pattern.search(text)) for pattern in (_CHANGE, _C_API))
-    return Wording(text, style, words, names[:4], exception, phrases, *cues, bool(_ASKING.match(text)))
+    about_change, about_c, asks = (bool(pattern.search(text)) for pattern in (_CHANGE, _C_API, _ASKING))
+    return Wording(text, style, words, names[:4], exception, phrases, about_change, about_c, asks)
 
 
 def _last_error(query: str) -> tuple[str, str]:

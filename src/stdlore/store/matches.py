@@ -91,9 +91,9 @@ def name_tails(docset: Docset) -> list[str]:
     return [tail for (tail,) in docset.rows(sql)]
 
 
-def modules_among(docset: Docset, words: list[str]) -> set[str]:
+def modules_among(docset: Docset, words: Iterable[str]) -> set[str]:
     sql = "SELECT tail FROM names WHERE tail IN (SELECT value FROM json_each(?)) AND role = 'py:module'"
-    return {tail for (tail,) in docset.rows(sql, json.dumps(words))}
+    return {tail for (tail,) in docset.rows(sql, json.dumps([*words]))}
 
 
 def prominent_terms(docset: Docset) -> set[str]:

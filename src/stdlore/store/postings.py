@@ -18,7 +18,7 @@ NAME = 128
 
 _LOW_BYTE = 0 if sys.byteorder == "little" else 3
 _STRONGEST = 3000
-_FIELD_WEIGHTS = {NAME: 1.6, CONTEXT: 1.0, SUMMARY: 0.6, PHRASING: 3.0, INDEX_TERM: 0.5}
+_FIELD_WEIGHTS = {NAME: 1.6, CONTEXT: 1.0, SUMMARY: 0.6, PHRASING: 8.0, INDEX_TERM: 0.5}
 
 
 def _strength(fields: int) -> int:

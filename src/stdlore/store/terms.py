@@ -89,8 +89,8 @@ def _foreign_terms(text: str) -> Iterator[str]:
     for unspaced, word in re.findall(_RUN, plain):
         if word:
             yield from _word_terms(word if word.isascii() else word.casefold())
-        yield from unspaced
-        yield from map(str.__add__, unspaced, unspaced[1:])
+        for at, character in enumerate(unspaced):
+            yield from (unspaced[at - 1] + character, character) if at else (character,)
 
 
 _stemmer = Stemmer.Stemmer("english", 0)  # With no cache it runs no Python code, so threads can share it.
