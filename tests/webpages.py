@@ -22,7 +22,9 @@ def book(count, root="/docs/"):
 def sitemap(*addresses, index=False):
     outer, inner = ("sitemapindex", "sitemap") if index else ("urlset", "url")
     items = "".join(f"<{inner}><loc>{address}</loc></{inner}>" for address in addresses)
-    return f'<?xml version="1.0"?><{outer} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{items}</{outer}>'.encode()
+    return (
+        f'<?xml version="1.0"?><{outer} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{items}</{outer}>'.encode()
+    )
 
 
 def inventory(*lines, project="Acme", version="1.0"):

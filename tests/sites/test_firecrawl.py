@@ -47,6 +47,12 @@ def test_pages_come_through_firecrawl(site, firecrawl, add):
     assert not any(request.headers["Authorization"] for request in site.requests)
 
 
+def test_without_a_map_links_are_followed(site, firecrawl, add):
+    del firecrawl.routes["/v2/map"]
+    assert "not mapped" in add(site.url, fetcher="firecrawl").warnings[-1]
+    assert slugs() == ["a", "index"]
+
+
 def test_a_wrong_key_ends_the_crawl_and_is_not_shown(site, firecrawl, add, monkeypatch):
     monkeypatch.setenv("FIRECRAWL_API_KEY", "fc-wrong")
     with pytest.raises(SourceError, match="FIRECRAWL_API_KEY") as caught:

@@ -99,7 +99,7 @@ def test_every_page_is_indexed_with_its_code_and_without_navigation(host, add, p
             for block in LexborHTMLParser(files[slug].read_bytes()).css("pre")
             for line in block.text().splitlines()
         )
-        lost += [(slug, line) for line in lines if line.replace("\xa0", " ").strip() not in text]
+        lost += [(slug, line) for line in lines if line.strip() not in text]
     assert not lost[:10]
 
 

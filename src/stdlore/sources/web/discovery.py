@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 
 from stdlore.errors import SourceError
 from stdlore.model import Listing
+from stdlore.net.errors import FetchError
 from stdlore.readers.survey import survey
 from stdlore.sources import pages
 from stdlore.sources.editions import is_version, version_number
@@ -129,7 +130,10 @@ class Discovery:
 
     def _map(self) -> Iterator[str]:
         if isinstance(fetcher := self._visits.fetcher, Firecrawl):
-            yield from fetcher.map(self._area.root, self._choices)
+            try:
+                yield from fetcher.map(self._area.root, self._choices)
+            except FetchError as error:
+                self._warn(f"The site was not mapped, so only links were followed. {error.message}")
 
     def _places(self, name: str) -> list[str]:
         root = self._area.root
