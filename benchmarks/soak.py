@@ -175,7 +175,9 @@ def beside_a_slow_call(slow: Client, quick: Client) -> Json:
             quick.call("status", {})
             waits.append(time.monotonic() - asked)
     report = {"slow_ms": _ms(time.monotonic() - started), "others_answered": len(waits), "longest_ms": _ms(max(waits))}
-    return report | {"blocked": "findings" not in long_call.result() or report["longest_ms"] > BLOCKED_SHARE * report["slow_ms"]}
+    return report | {
+        "blocked": "findings" not in long_call.result() or report["longest_ms"] > BLOCKED_SHARE * report["slow_ms"]
+    }
 
 
 @contextlib.contextmanager

@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
-_COMMENT = re.compile(rf"{_STRING}|//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z)")
-_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*+[}}\]])")
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+# In both, the group takes a whole run of what is to stay.
+_COMMENT = re.compile(rf'((?:[^"/]++|{_STRING})++)|//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z)')
+_TRAILING_COMMA = re.compile(rf'((?:[^",]++|{_STRING}|,(?!\s*+[}}\]]))++)|,')
 _BETWEEN = re.compile(r"[\s,:]*")
 _INDENT = re.compile(r"[ \t]*")
 
