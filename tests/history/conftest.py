@@ -15,7 +15,7 @@ NEWS = {
         section(2, "Removed", bullets("Drop the aliases to the abstract classes from the `collections` module."))
     ),
     "whatsnew/3.11": page(
-        section(2, "Improved Modules", section(3, "enum", bullets("`Enum.__format__()` gives another text."))),
+        section(2, "Improved Modules", section(3, "enum", bullets("A new function helps with `Enum`."))),
         section(
             2,
             "Removed",
@@ -51,7 +51,7 @@ NEW = page(
     api("list.append", kind="method"),
     api(
         "shutil.rmtree",
-        "<p>A handler hears of failures.</p>",
+        "<p>A handler, <em>onexc</em>, hears of failures. This sentence is reworded.</p>",
         changed("3.3", "It resists links, reworded."),
         changed("3.12", "Added the *onexc* parameter."),
         parameters="path, onerror=None, *, onexc=None",

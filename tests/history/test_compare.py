@@ -38,7 +38,7 @@ def test_a_change_comes_with_its_signatures_and_words(docsets):
         "3.11: shutil.rmtree(path, onerror=None)",
         "3.13: shutil.rmtree(path, onerror=None, *, onexc=None)",
     ]
-    assert result.section_diff == "+ A handler hears of failures."
+    assert result.section_diff == "+ A handler, *onexc*, hears of failures."
 
 
 def test_signatures_come_from_typeshed_where_a_docset_is_missing(docsets):
@@ -54,7 +54,7 @@ def test_members_include_inherited_ones(docsets):
 
 
 def test_unchanged_quotes_the_news_that_mentions_it(docsets):
-    assert "`Enum.__format__()` gives another text." in compare_versions(docsets, "enum.Enum", "3.10", "3.11").note
+    assert "A new function helps with `Enum`." in compare_versions(docsets, "enum.Enum", "3.10", "3.11").note
 
 
 def test_the_whole_history_is_a_table(docsets):

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from stdlore import settings
 from stdlore.stubs import Typeshed, worlds
 from stdlore.stubs.shelf import Shelf
 
@@ -33,7 +34,7 @@ def load(tmp_path, monkeypatch):
 def assert_right(stubs):
     shown = stubs.find("pack.shown")
     assert shown.where == worlds.of_version("3.13") | worlds.of_version("3.12") & worlds.of_platform("win32")
-    assert shown.signatures("3.13") == ["(a, /, b=1, *, c)"]
+    assert shown.signature("3.13") == "(a, /, b=1, *, c)"
     assert stubs.find("pack.hidden") is stubs.find("pack.sys") is stubs.find("pack.loop") is None
 
 
@@ -70,3 +71,11 @@ def test_a_cache_that_cannot_be_written(load, tmp_path):
 def test_concurrent_writers(load):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda _: assert_right(load()), range(16)))
+
+
+def test_another_build_of_the_program_does_not_trust_the_cache(load, tmp_path, monkeypatch):
+    load().compile_all()
+    (tmp_path / "stubs" / "pack" / "ring.pyi").write_text("def fresh(): ...\n", encoding="utf-8")
+    assert load().find("pack.ring.fresh") is None
+    monkeypatch.setattr(settings, "program_id", lambda: "another")
+    assert load().find("pack.ring.fresh").kind == "function"

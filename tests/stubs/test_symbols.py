@@ -84,9 +84,9 @@ def test_keywords(name, keyword, first):
 
 
 def test_signatures_mark_how_arguments_are_passed():
-    assert typeshed().find("len").signatures("3.13") == ["(obj, /)"]
+    assert typeshed().find("len").signature("3.13") == "(obj, /)"
     assert typeshed().find("len").parameters() == {}
-    assert typeshed().find("pathlib.PurePath.relative_to").signatures("3.14") == ["(other, *, walk_up=False)"]
+    assert typeshed().find("pathlib.PurePath.relative_to").signature("3.14") == "(other, *, walk_up=False)"
 
 
 def test_a_result_may_differ_by_version():

@@ -30,8 +30,11 @@ def noted_addition(entries: list[Documented], symbol: Symbol | None, news: Notic
     return added._replace(backports=tuple(sorted(patches, key=version_key)))
 
 
-def older_spelling(entries: list[Documented], added: Event) -> str:
-    """A name that is new only as an alias can be avoided."""
+def older_spelling(name: str, entries: list[Documented], added: Event) -> str:
+    """A name that is new only as an alias can be avoided, and what is new in `typing` has a backport."""
+    module, _, short = name.rpartition(".")
+    if module == "typing" and added.version in worlds.VERSIONS and typeshed().is_backported(short):
+        return f"Before {added.version}, use `typing_extensions.{short}`."
     summary = entries[-1].named.place.summary if entries else ""
     alias = re.match(r"(?:An a|A)lias (?:for|of|to) [^`]*`([\w.]+)`\.$", summary)
     original = typeshed().find(alias[1]) if alias else None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from stdlore.history import prose, status
+from stdlore.history import status
 from stdlore.history.entries import entries_of
 from stdlore.history.naming import announced, meanings, timelines
 from stdlore.history.records import Event, Timeline
@@ -136,8 +136,7 @@ def _parameter_change(history: Timeline, event: Event, keyword: str) -> str:
             f"The *{keyword}* parameter of `{history.name}` was added in {status.releases(event)}, so older versions"
             " fail like this. Upgrade Python or leave it out."
         )
-    warnings = (other.text for other in history.events if f"*{keyword}*" in other.text)
-    cure = next(filter(None, map(prose.advice, warnings)), "Leave it out.")
+    cure = history.cure_for(keyword) or "Leave it out."
     return f"The *{keyword}* parameter of `{history.name}` was removed in {event.version}. {cure}"
 
 

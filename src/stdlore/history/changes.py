@@ -7,19 +7,39 @@ from stdlore.history import prose
 from stdlore.history.additions import adds_itself
 from stdlore.history.dossier import Dossier
 from stdlore.history.entries import Documented
+from stdlore.history.mentions import mentions
 from stdlore.history.records import TYPESHED, Event, minor_of
 from stdlore.model import Note
 from stdlore.stubs import Symbol, records, typeshed, worlds
 from stdlore.versions import version_key
 
+# The share of their words that two notes have in common when one is the other, reworded.
+_ALIKE = 0.9
 
-def changes_of(dossier: Dossier) -> list[Event]:
+
+def changes_of(dossier: Dossier, lifetime: list[Event]) -> list[Event]:
+    """`lifetime` holds its other events."""
     noted: list[Event] = []
     for entry in reversed(dossier.entries):
         own = [_event(entry, note) for note in entry.notes if _is_change(dossier, entry, note)]
         noted += [event for event in own if not _absorb(noted, event)]
     noted = [_with_backports(dossier, event) for event in noted]
+    noted += _announced(dossier, lifetime + noted)
     return noted + (_unnoted(dossier, dossier.symbol, noted) if dossier.symbol else [])
+
+
+def _announced(dossier: Dossier, known: list[Event]) -> list[Event]:
+    """What's New tells most changes a second time, so it counts only for versions of which nothing else is known."""
+    docset = dossier.news.docset
+    if not docset:
+        return []
+    told = {minor_of(release) for event in known for release in (event.version, *event.backports)}
+    names = [dossier.name, *(entry.named.text for entry in dossier.entries)]
+    return [
+        Event("changed", news.version, news.text, news.evidence(docset), gained=prose.parameters_gained(news.text))
+        for news in mentions(docset, names)
+        if news.is_change and news.version not in told
+    ]
 
 
 def _is_change(dossier: Dossier, entry: Documented, note: Note) -> bool:
@@ -54,11 +74,12 @@ def _absorb(newer: list[Event], event: Event) -> bool:
 
 
 def _is_same_change(one: Event, other: Event) -> bool:
-    return bool(one.gained and one.gained == other.gained) or _words(one.text) == _words(other.text)
+    first, second = _words(one.text), _words(other.text)
+    return bool(one.gained and one.gained == other.gained) or len(first & second) >= _ALIKE * len(first | second)
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
 
 
 def _with_backports(dossier: Dossier, event: Event) -> Event:

@@ -1,7 +1,6 @@
 """`compare_versions`: what happened to a name between two versions, or in all of them."""
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any
 
 from stdlore.errors import NotFoundError
@@ -20,17 +19,20 @@ from stdlore.query.names import clean_name
 from stdlore.query.suggestions import near_names
 from stdlore.results.history import Change, Comparison, Happening
 from stdlore.store.docset import Docset
+from stdlore.store.history import section_notes
 from stdlore.stubs import typeshed
 from stdlore.text import code_span, printable, shorten
 from stdlore.versions import LATEST, minor_version, version_key
 
 _TIMELINE_CHARS = 3600
+_QUOTE_CHARS = 300
 _DATE_FIELDS = {
     "added": "new_in",
     "changed": "changed_in",
     "use-deprecated": "changed_in",
     "soft-deprecated": "deprecated_in",
     "deprecated": "deprecated_in",
+    "undeprecated": "changed_in",
     "removed": "removed_in",
 }
 _ANSWERS = {True: "yes", False: "no", None: "unknown"}
@@ -105,8 +107,9 @@ def _known_part(history: Timeline, span: Span) -> Span:
 
 
 def _dates(events: list[Event]) -> dict[str, Any]:
-    """The latest event of each kind."""
-    return {_DATE_FIELDS[event.kind]: event.version or None for event in events}
+    """The latest event of each kind. A deprecation that was taken back again has no date."""
+    dates = {_DATE_FIELDS[event.kind]: event.version or None for event in events}
+    return dates | {"deprecated_in": None} if any(event.kind == "undeprecated" for event in events) else dates
 
 
 def _needs_replacing(history: Timeline) -> bool:
@@ -123,7 +126,7 @@ def _happening(event: Event, history: Timeline, budget: int) -> Happening:
     return Happening(
         kind=event.kind,
         version=event.version or None,
-        text=shorten(prose.plain(event.text), min(max(budget, 100), 400)) or None,
+        text=shorten(" ".join(prose.sentences(event.text)), min(max(budget, 100), 400)) or None,
         removal=event.removal or None,
         backports=list(event.backports) or None,
         evidence=event.evidence.source,
@@ -153,9 +156,18 @@ def _blind_spot(docsets: Sequence[Docset], span: Span, is_whole: bool) -> str | 
 
 
 def _news(docsets: Sequence[Docset], history: Timeline, span: Span) -> str | None:
-    found = islice(mentions(docsets[-1], history.name, span), 3) if docsets and history.kind != "module" else ()
-    quotes = [f'{mention.version}: "{mention.text}" ({code_span(mention.uri)})' for mention in found]
-    return f"No version note records a change, but What's New mentions it. {' '.join(quotes)}" if quotes else None
+    """What may be a change, though no source says so of the name itself."""
+    if not docsets or history.kind == "module":
+        return None
+    found = [(news.version, news.text, news.slug, news.anchor) for news in mentions(docsets[-1], [history.name])]
+    for entry in entries_of(docsets[-1:], history.name, typeshed().find(history.name)):
+        found += section_notes(entry.docset, entry.named.place, history.name.rpartition(".")[2])
+    quotes = [
+        f'{version}: "{shorten(prose.plain(text), _QUOTE_CHARS)}" (`{slug}#{anchor}`)'
+        for version, text, slug, anchor in found
+        if span.holds(version)
+    ]
+    return f"No note of its own records a change, but it is mentioned. {' '.join(quotes[:3])}" if quotes else None
 
 
 def _namesakes(others: list[Timeline]) -> str | None:
@@ -163,14 +175,17 @@ def _namesakes(others: list[Timeline]) -> str | None:
 
 
 def _differences(docsets: Sequence[Docset], history: Timeline, span: Span, with_text: bool) -> dict[str, Any]:
-    symbol = typeshed().find(history.name)
+    """Only what bears out the events: the docs also reword their signatures and sentences."""
+    symbol, events = typeshed().find(history.name), span.events(history)
     entries = entries_of([docset for docset in docsets if docset.version in span], history.name, symbol)
+    topics = {term for event in events for term in prose.terms_in(event.text)} - {history.name.rpartition(".")[2]}
+    fields = text_fields(*map(_text, entries), topics) if with_text and len(entries) == 2 else {}
     signatures = [entry.signatures for entry in entries]
-    if any(event.gained or event.lost for event in span.events(history)) and not _differ(signatures) and symbol:
+    has_new_parameters = any(event.gained or event.lost for event in events)
+    if has_new_parameters and not _differ(signatures) and symbol:
         short = history.name.rpartition(".")[2]
         signatures = [[short + signature] if (signature := symbol.signature(version)) else [] for version in span]
-    fields = text_fields(*map(_text, entries)) if with_text and len(entries) == 2 else {}
-    if _differ(signatures):
+    if _differ(signatures) and (has_new_parameters or not topics.isdisjoint(differences.differing(*signatures))):
         fields["signature_delta"] = differences.signature_delta(dict(zip(span, signatures, strict=True)))
     return fields
 

@@ -1,12 +1,13 @@
 """Whether a name, or one use of it, is deprecated; when it goes; and what replaces it."""
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping
 
 from stdlore.history import prose
 from stdlore.history.dossier import Dossier, is_tombstone
 from stdlore.history.entries import Documented
-from stdlore.history.records import TYPESHED, Event, EventKind
+from stdlore.history.records import TYPESHED, Event, EventKind, Timeline, follows
 from stdlore.model import Note
 from stdlore.stubs import typeshed
 from stdlore.text import first_sentence, without_links
@@ -22,7 +23,17 @@ def deprecations_of(dossier: Dossier, presence: Mapping[str, bool], removed: Eve
     if not timely:
         return uses
     whole = min(timely, key=lambda event: not event.version)
-    return [*uses, whole._replace(removal=removed.version if removed else _plan(dossier, whole))]
+    planned = whole._replace(removal=removed.version if removed else _plan(dossier, whole))
+    return [*uses, planned, *_withdrawal(dossier, whole)]
+
+
+def _withdrawal(dossier: Dossier, deprecation: Event) -> list[Event]:
+    """It can be dated only by the docs of two versions in a row."""
+    return [
+        Event("undeprecated", new.version, "", new.evidence)
+        for old, new in itertools.pairwise(dossier.entries)
+        if new.version == deprecation.withdrawn and follows(new.version, old.version)
+    ]
 
 
 def replacement_for(dossier: Dossier, deprecation: Event | None, removed: Event | None) -> str:
@@ -42,17 +53,23 @@ def replacement_for(dossier: Dossier, deprecation: Event | None, removed: Event 
     ]
     general = [_alias_advice(dossier), *(notice.nearby_advice for notice in notices)]
     advice = next(filter(None, [*specific, *general]), "")
-    parting = _parting_advice(dossier)
-    if not advice or ("PyPI" in parting and "PyPI" not in advice):
-        advice = f"{advice} {parting}".strip()
-    owner = dossier.owner
-    return advice or (owner.replacement if owner and (owner.deprecated or owner.removed) else "")
+    return _with_packages(dossier, advice) or _owners_advice(dossier.owner, removed)
 
 
-def _parting_advice(dossier: Dossier) -> str:
-    """The page that is left of a removed module may name a fork of it."""
+def _owners_advice(owner: Timeline | None, removed: Event | None) -> str:
+    """What replaces a class is no cure for a method that was gone before the class fell out of favour."""
+    decline = owner and (owner.deprecated or owner.removed)
+    is_late = decline and removed and decline.kind != "removed" and removed.applies_to(decline.version)
+    return owner.replacement if owner and decline and not is_late else ""
+
+
+def _with_packages(dossier: Dossier, advice: str) -> str:
+    """The page that is left of a removed module may name packages that replace it."""
     pages = (entry.docset.text(entry.named.place) for entry in dossier.entries[-1:] if is_tombstone(entry))
-    return prose.advice(without_links(next(pages, "")))
+    told = list(filter(None, map(prose.advice, prose.sentences(without_links(next(pages, ""))))))
+    packages = next((sentence for sentence in told if "PyPI" in sentence), "")
+    is_new = packages and "PyPI" not in advice and packages.split()[-1].strip(".") not in advice
+    return f"{advice} {packages}".strip() if is_new else advice or next(iter(told), "")
 
 
 def _noted(dossier: Dossier, presence: Mapping[str, bool], removed: Event | None) -> list[Event]:
@@ -68,7 +85,7 @@ def _noted(dossier: Dossier, presence: Mapping[str, bool], removed: Event | None
                 same = (known for known in events if known.version == note.version and known.evidence != event.evidence)
                 if (known := next(same, None)) is None:
                     events.append(_dropped_by(newer, event) if newer else event)
-                elif not known.text and known.kind == event.kind:
+                elif event.text and not known.text and known.kind == event.kind:
                     events[events.index(known)] = known._replace(text=event.text, evidence=event.evidence)
         newer = entry
     return events
@@ -82,7 +99,14 @@ def _kind(dossier: Dossier, note: Note, presence: Mapping[str, bool], removed: E
     is_module = dossier.entries[-1].named.role == "py:module"
     if is_module and note.text and not re.search(r"\b(?:module|package)\b", note.text):
         return "use-deprecated"  # The notes of a page without sections all fall to its module.
-    return "use-deprecated" if note.text and (outlived or prose.deprecates_a_use(note.text, dossier.name)) else whole
+    is_partial = outlived or prose.deprecates_a_use(note.text, dossier.name) or _advises_own_method(dossier, note)
+    return "use-deprecated" if note.text and is_partial else whole
+
+
+def _advises_own_method(dossier: Dossier, note: Note) -> bool:
+    """A method cannot replace its own class, so such a note has strayed from a sibling method."""
+    method = re.fullmatch(r"Use `[\w.]*[A-Z]\w*\.([a-z_]+)\(\)` instead\.", note.text)
+    return bool(method and dossier.symbol and dossier.symbol.kind == "class" and dossier.symbol.member(method[1]))
 
 
 def _dropped_by(newer: Documented, event: Event) -> Event:

@@ -1,6 +1,6 @@
 """Compare two docsets' texts of one entry. This serves what typeshed cannot: packages, sites, pages and sections."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Any
 
 from stdlore.errors import NotFoundError, UsageError
@@ -42,9 +42,9 @@ def compare_editions(docsets: Sequence[Docset], symbol: str, v1: str | None, v2:
     )
 
 
-def text_fields(old: str, new: str) -> dict[str, Any]:
+def text_fields(old: str, new: str, topics: Set[str] = frozenset()) -> dict[str, Any]:
     return {
-        "section_diff": differences.text_difference(old, new) or None,
+        "section_diff": differences.text_difference(old, new, topics) or None,
         "see_also_added": differences.see_also_gained(old, new) or None,
         "see_also_removed": differences.see_also_gained(new, old) or None,
     }

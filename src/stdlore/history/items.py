@@ -1,5 +1,6 @@
 """The Markdown of a section as a tree of its bullets, paragraphs and table rows."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -29,12 +30,15 @@ class Item:
             yield from self.parent.lineage()
 
 
-def own_text(docset: Docset, section: Place) -> str:
-    """A section up to its first subsection."""
-    inner = (place.start for place in docset.descendants(section) if place.kind == "section")
-    return docset.span(
-        section.page, section.start, next(inner, section.end) if section.last > section.id else section.end
-    )
+def sections_of(docset: Docset, page: Place) -> Iterator[tuple[Place, list[str], str]]:
+    """Each section of a page, with the headings that lead to it and its text up to its first subsection."""
+    markdown = docset.text(page)
+    sections = [place for place in docset.descendants(page) if place.kind == "section"]
+    headings: dict[int | None, list[str]] = {}
+    for section, following in itertools.zip_longest(sections, sections[1:]):
+        path = headings[section.id] = [*headings.get(section.parent, []), section.title]
+        end = min(following.start, section.end) if following else section.end
+        yield section, path, markdown[section.start - page.start : end - page.start]
 
 
 def items_of(markdown: str) -> list[Item]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from stdlore.history.differences import members_of
 from stdlore.history.entries import other_spellings
+from stdlore.history.mentions import mentioned_names
+from stdlore.history.notices import notices_of
 from stdlore.history.records import Timeline
 from stdlore.history.span import Span
 from stdlore.history.timeline import timeline
@@ -26,7 +28,13 @@ def member_changes(docsets: Sequence[Docset], owner: str, span: Span) -> Members
 
 def _group(history: Timeline, span: Span) -> str | None:
     verdict = span.verdict(history)
-    if verdict == "changed" and history.deprecated in span.events(history):
+    deprecation = history.deprecated
+    if (
+        verdict == "changed"
+        and deprecation
+        and deprecation in span.events(history)
+        and deprecation.applies_to(span.new)
+    ):
         return "deprecated"
     return verdict if verdict in {"added", "removed", "changed"} else None
 
@@ -42,6 +50,9 @@ def _candidates(docsets: Sequence[Docset], owner: str, span: Span) -> set[str]:
         for name, version, removal in noted_members(docset, holder)
         if span.holds(version) or (removal and span.holds(removal))
     }
+    announced = [*notices_of(docsets).names(), *(mentioned_names(docsets[-1]) if docsets else ())]
+    prefixes = [f"{holder}." for holder in holders]
+    found.update(name.removeprefix(prefix) for prefix in prefixes for name in announced if name.startswith(prefix))
     return found.union(_varying(symbol, span) if symbol else ())
 
 

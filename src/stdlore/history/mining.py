@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from stdlore.history import prose
-from stdlore.history.items import Item, items_of, own_text
+from stdlore.history.items import Item, items_of, sections_of
 from stdlore.store.docset import Docset, Place
 from stdlore.stubs import Symbol, typeshed
 from stdlore.stubs.records import Row
@@ -31,8 +31,8 @@ _PLAIN_STATEMENT = re.compile(
 def mine_notices(docset: Docset) -> dict[str, list[Row]]:
     """Rows of `Notice`, by the full name that each mentions."""
     notices: dict[str, list[Row]] = {}
-    for section, kind, version in _sections(docset):
-        for item in items_of(own_text(docset, section)):
+    for section, text, kind, version in _sections(docset):
+        for item in items_of(text):
             for name, is_subject in _mentions(item, section.title, version if kind == "removed" else "").items():
                 if not is_subject and kind != "removed":
                     continue
@@ -57,28 +57,22 @@ def _news_pages(docset: Docset) -> list[Place]:
     return [page for minor in minors if (page := docset.page(f"whatsnew/3.{minor}"))]
 
 
-def _sections(docset: Docset) -> Iterator[tuple[Place, str, str]]:
-    """Each section with what it announces, and the version. Only the newest lists of pending removals are current."""
+def _sections(docset: Docset) -> Iterator[tuple[Place, str, str, str]]:
+    """Each section with its text, what it announces, and the version. Only the newest plans of removal are current."""
     pages = [*_news_pages(docset), *filter(None, [docset.page("deprecations/index")])]
     for page in pages:
-        version = page.slug.removeprefix("whatsnew/")
-        topics: dict[int | None, tuple[str, str] | None] = {page.id: ("", "")}
-        for section in docset.descendants(page):
-            inherited = topics.get(section.parent)
-            topic = topics[section.id] = inherited and _topic(section, version, inherited, page)
-            if topic and topic[0] and (topic[0] != "pending" or page is pages[-1]):
-                yield section, *topic
+        for section, headings, text in sections_of(docset, page):
+            kind, version = _topic([heading.lower() for heading in headings], page.slug.removeprefix("whatsnew/"))
+            if kind and (kind != "pending" or page is pages[-1]):
+                yield section, text, kind, version
 
 
-def _topic(section: Place, version: str, inherited: tuple[str, str], page: Place) -> tuple[str, str] | None:
-    title = section.title.lower()
-    if "c api" in title:
-        return None
-    if "pending removal" in title:
-        return "pending", prose.planned_removal(title)
-    if section.parent != page.id:
-        return inherited
-    return ("removed", version) if "remov" in title else ("deprecated", version) if "deprecat" in title else None
+def _topic(headings: list[str], version: str) -> tuple[str, str]:
+    if any("c api" in heading for heading in headings):
+        return "", ""
+    if pending := [heading for heading in headings if "pending removal" in heading]:
+        return "pending", prose.planned_removal(pending[-1])
+    return "removed" if "remov" in headings[0] else "deprecated" if "deprecat" in headings[0] else "", version
 
 
 def _mentions(item: Item, title: str, removed_in: str) -> dict[str, bool]:

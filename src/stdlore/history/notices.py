@@ -10,8 +10,6 @@ from stdlore.stubs import typeshed
 from stdlore.stubs.derived import derived
 from stdlore.stubs.records import Row
 
-_FORMAT = 3
-
 
 class Notice(NamedTuple):
     kind: str
@@ -29,6 +27,7 @@ class Notice(NamedTuple):
 
 class Notices:
     def __init__(self, docset: Docset | None) -> None:
+        self.docset = docset
         self.version = docset.version if docset else ""
         self._by_name, self._patch_news = _mined(docset) if docset else ({}, [])
 
@@ -66,4 +65,4 @@ def _mined(docset: Docset) -> tuple[dict[str, list[Row]], list[Row]]:
 
         return mining.mine_notices(docset), mining.mine_patch_news(docset)
 
-    return derived(f"notices-{docset.version}", f"{_FORMAT} {docset.build_id} {typeshed().release}", mine)
+    return derived(f"notices-{docset.version}", f"{docset.build_id} {typeshed().release}", mine)

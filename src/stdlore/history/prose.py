@@ -13,13 +13,15 @@ _IMPERATIVE = r"(?i)(?:^|(?<=[:;,] )|(?<=\())(?:(?:just|please) )?((?:use|prefer
 _ADVISING = (
     r"(?i)\binstead\b(?! of)|\bin favou?r of\b|\b(?:replaced|superseded) (?:by|with)\b|\bto replace\b"
     r"|\breplacements?\b|\b(?:should|can|encouraged to) use\b|\brecommended\b|\bstill provides\b|\bimported directly\b"
-    r"|\bshould be used\b|\b(?:was an alias|were aliases) (?:to|of|for)\b"
+    r"|\bshould be used\b|^Consider\b|\b(?:was an alias|were aliases) (?:to|of|for)\b"
 )
-_NAMES_A_CURE = r"^[^,]{,60} instead\.$|`|PyPI|package|librar|replacement|in favou?r of|superseded"
+_NAMES_A_CURE = r"^[^,]{,60} instead\.$|`|PyPI|package|librar|replacement|alternative|in favou?r of|superseded"
+_FAVOURED = r"(?i)in favou?r of ((?:`[^`]+`|\*\w+\*)(?:(?:,|,? and|,? or) `[^`]+`)*)(?:\.?$|, as\b)"
+_LABEL = r"^`[\w.]+`: "
 _ABOUT_ITSELF = r"(?i)(?:This|These|Use|Prefer|Deprecated in favou?r|In favou?r)\b"
 _ABOUT_A_USE = (
     r"^(?:\w+ing|Support|Methods|All `|It is deprecated to|The use of)|(?<!\*)\*\w+\*"
-    r"|\b(?:arguments?|parameters?|keywords?|signature|values?|typecode|conversion|behaviou?r|raised?)\b"
+    r"|\b(?:arguments?|parameters?|keywords?|signature|values?|modes?|typecode|conversion|behaviou?r|raised?)\b"
     r"|\b(?:if|when|without|alias of this|no longer)\b"
 )
 _OWN_SUBJECT = r"(?:The )?`@?([\w.]+)(?:\(\))?` (?:\w+ )?(?:is|has been|will be) (?:now )?(?:deprecated|removed)"
@@ -63,14 +65,21 @@ def names_in(text: str) -> list[str]:
     return [match[1] for span in re.findall(r"`([^`\n]+)`", text) if (match := re.fullmatch(_NAME, span))]
 
 
+def terms_in(text: str) -> set[str]:
+    """The words that are marked as code or as parameters."""
+    return set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`|\*\w+\*", text))))
+
+
 def advice(text: str) -> str:
     """The first sentence or clause that says what to do instead."""
     for sentence in sentences(text):
         order = re.search(_IMPERATIVE, sentence)
         if order and (not sentence.endswith(":") or sentence.endswith("instead:")):
             return shorten(_as_sentence(sentence[order.start(1) :]), ADVICE_CHARS)
+        if favoured := re.search(_FAVOURED, sentence):
+            return f"Use {favoured[1]} instead."
         if re.search(_ADVISING, sentence) and re.search(_NAMES_A_CURE, sentence) and not sentence.endswith(":"):
-            return shorten(_as_sentence(sentence), ADVICE_CHARS)
+            return shorten(_as_sentence(re.sub(_LABEL, "", sentence)), ADVICE_CHARS)
     return ""
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
+from stdlore.history import prose
 from stdlore.versions import version_key
 
-EventKind = Literal["added", "changed", "use-deprecated", "soft-deprecated", "deprecated", "removed"]
+EventKind = Literal["added", "changed", "use-deprecated", "soft-deprecated", "deprecated", "undeprecated", "removed"]
 
 
 def minor_of(release: str) -> str:
@@ -104,6 +105,16 @@ class Timeline(NamedTuple):
     def deprecated(self) -> Event | None:
         """The deprecation of the name itself, soft or not."""
         return self._first("deprecated") or self._first("soft-deprecated")
+
+    @property
+    def workaround(self) -> str:
+        """What versions that are too old for it can use."""
+        return "" if self.deprecated or self.removed else self.replacement
+
+    def cure_for(self, keyword: str) -> str:
+        """What the docs advise in place of a parameter."""
+        warnings = (event.text for event in self.events if f"*{keyword}*" in event.text)
+        return next(filter(None, map(prose.advice, warnings)), "")
 
     def _first(self, kind: EventKind) -> Event | None:
         return next((event for event in self.events if event.kind == kind), None)

@@ -24,7 +24,7 @@ def absence(history: Timeline, version: str) -> str:
     """The end of a sentence that says that the name is missing."""
     if history.removed and history.removed.applies_to(version):
         return f": it was removed in {history.removed.version}. {history.replacement}".rstrip()
-    return f": it was added in {releases(history.added)}. {_workaround(history)}".rstrip() if history.added else "."
+    return f": it was added in {releases(history.added)}. {history.workaround}".rstrip() if history.added else "."
 
 
 def decline(history: Timeline, version: str) -> str | None:
@@ -50,10 +50,6 @@ def withdrawal(name: str, deprecation: Event) -> str:
 def releases(event: Event) -> str:
     """Its version, with the older releases that got it too."""
     return f"{event.version} (also in {backport_list(event.backports)})" if event.backports else event.version
-
-
-def _workaround(history: Timeline) -> str:
-    return "" if history.deprecated or history.removed else history.replacement
 
 
 def _deprecation(event: Event, version: str) -> str:

@@ -2,23 +2,23 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
+from typing import get_args
 
 from stdlore.history import prose
 from stdlore.history.additions import older_spelling
-from stdlore.history.changes import changes_of
 from stdlore.history.deprecations import deprecations_of, replacement_for
 from stdlore.history.dossier import Dossier
 from stdlore.history.entries import entries_of
 from stdlore.history.notices import notices_of
 from stdlore.history.presence import announced_removal, presence_of
-from stdlore.history.records import TYPESHED, Event, Timeline, follows, minor_of
+from stdlore.history.records import TYPESHED, Event, EventKind, Timeline, follows, minor_of
 from stdlore.store.docset import Docset
 from stdlore.stubs import typeshed, worlds
 from stdlore.versions import version_key
 
 MAX_NAME_CHARS = 200
 _MAX_REMEMBERED = 8192
-_ORDER = ("added", "changed", "use-deprecated", "soft-deprecated", "deprecated", "removed")
+_ORDER = get_args(EventKind)
 _PLATFORMS = {"linux": "Linux", "darwin": "macOS", "win32": "Windows"}
 _remembered: dict[tuple[object, ...], Timeline | None] = {}
 
@@ -56,13 +56,19 @@ def _build(docsets: Sequence[Docset], name: str, with_changes: bool) -> Timeline
     presence = presence_of(dossier)
     added, removed = _addition(dossier, presence), _removal(dossier, presence)
     deprecations = deprecations_of(dossier, presence, removed)
-    whole = next((event for event in deprecations if event.kind != "use-deprecated"), None)
+    whole = next((event for event in deprecations if event.kind in {"deprecated", "soft-deprecated"}), None)
     if whole and whole.removal and not removed:
         presence = {
             version: has for version, has in presence.items() if version_key(version) < version_key(whole.removal)
         }
-    advice = replacement_for(dossier, whole, removed) if whole or removed else added and older_spelling(entries, added)
-    events = [*filter(None, [added, removed]), *(changes_of(dossier) if with_changes else ()), *deprecations]
+    advice = (
+        replacement_for(dossier, whole, removed) if whole or removed else added and older_spelling(name, entries, added)
+    )
+    events = [*filter(None, [added, removed]), *deprecations]
+    if with_changes:
+        from stdlore.history.changes import changes_of
+
+        events += changes_of(dossier, events)
     return Timeline(
         name,
         entries[-1].named.role.partition(":")[2] if entries else symbol.kind if symbol else "name",
@@ -135,10 +141,12 @@ def _former_alias(dossier: Dossier) -> Timeline | None:
 
 
 def _availability(dossier: Dossier) -> str:
-    notes = (note.text for entry in dossier.entries[-1:] for note in entry.notes if note.kind == "availability")
-    if stated := next(notes, ""):
-        return prose.plain(stated.partition("\n")[0]).rstrip(".")
+    stated = [note.text for entry in dossier.entries[-1:] for note in entry.notes if note.kind == "availability"]
     platforms = worlds.platforms(dossier.symbol.where) if dossier.symbol else worlds.PLATFORMS
-    if len(platforms) < len(worlds.PLATFORMS):
+    is_limited = len(platforms) < len(worlds.PLATFORMS)
+    # Several notes on something that every platform has are about its parameters.
+    if len(stated) == 1 or (stated and (is_limited or not dossier.symbol or dossier.symbol.kind == "module")):
+        return prose.plain(stated[0].partition("\n")[0]).rstrip(".")
+    if is_limited:
         return "not Windows" if platforms == ["linux", "darwin"] else ", ".join(map(_PLATFORMS.__getitem__, platforms))
     return ""

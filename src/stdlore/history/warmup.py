@@ -5,7 +5,7 @@ import gc
 import multiprocessing
 from collections.abc import Iterator
 
-from stdlore.history.notices import notices_of
+from stdlore.history.timeline import timeline
 from stdlore.model import PYTHON
 from stdlore.store.catalog import Catalog
 from stdlore.stubs import typeshed
@@ -18,7 +18,7 @@ def warming_up(catalog: Catalog) -> Iterator[None]:
     compiler.start()
     try:
         yield
-        notices_of(catalog.docsets(PYTHON))
+        timeline(catalog.docsets(PYTHON), "len")  # The first timeline indexes What's New.
     finally:
         compiler.terminate()  # Whatever it has not reached is compiled on first need.
         compiler.join()

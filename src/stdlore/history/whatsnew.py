@@ -7,7 +7,7 @@ from typing import get_args
 
 from stdlore.errors import NotFoundError, StoreError, UsageError
 from stdlore.history import prose
-from stdlore.history.items import own_text
+from stdlore.history.items import sections_of
 from stdlore.query.pagination import part_end
 from stdlore.results.history import NewsKind, NewsSection, WhatsNew
 from stdlore.store.docset import Docset, Place
@@ -72,17 +72,13 @@ def _page(docsets: Sequence[Docset], version: str) -> tuple[Docset, Place]:
 
 
 def _sections(docset: Docset, page: Place, wanted: str | None, module: str) -> Iterator[NewsSection]:
-    headings: dict[int | None, list[str]] = {page.id: []}
-    for place in (place for place in docset.descendants(page) if place.kind == "section"):
-        path = headings[place.id] = [*headings.get(place.parent, []), place.title]
+    for place, path, text in sections_of(docset, page):
         kind = _kind(path)
         if wanted and wanted != kind:
             continue
-        body = prose.without_credits(own_text(docset, place).partition("\n")[2]).strip()
+        body = prose.without_credits(text.partition("\n")[2]).strip()
         if module and not any(_names(title, module) for title in path):
-            body = "\n".join(
-                block for block in _blocks(body) if re.search(rf"`@?{re.escape(module)}[`.]", block)
-            ).strip()
+            body = "\n".join(block for block in _blocks(body) if _speaks_of(block, module, place.title)).strip()
         parts = list(_parts(body))
         for number, part in enumerate(parts, 1):
             title = " > ".join(path) + (f" (part {number} of {len(parts)})" if parts[1:] else "")
@@ -111,6 +107,12 @@ def _names(title: str, module: str) -> bool:
     """Whether a heading is a list of modules with this one, or a part of it, among them."""
     names = re.split(r",? and |, ", title)
     return any(f"{name}.".startswith(f"{module}.") for name in names)
+
+
+def _speaks_of(block: str, name: str, heading: str) -> bool:
+    """Under the heading `pathlib`, `pathlib.Path` may be written `Path`."""
+    spellings = "|".join(map(re.escape, {name, name.removeprefix(f"{heading}.")}))
+    return bool(re.search(rf"`@?(?:{spellings})[`.(]", block))
 
 
 def _blocks(body: str) -> list[str]:

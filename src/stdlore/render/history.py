@@ -13,6 +13,7 @@ _KINDS = {
     "use-deprecated": "One use deprecated",
     "soft-deprecated": "Soft-deprecated",
     "deprecated": "Deprecated",
+    "undeprecated": "No longer deprecated",
     "removed": "Removed",
 }
 

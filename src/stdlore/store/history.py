@@ -19,6 +19,14 @@ def dated_sections(docset: Docset, place: Place) -> list[tuple[str, str]]:
     return docset.rows(sql, place.page, place.id)
 
 
+def section_notes(docset: Docset, place: Place, word: str) -> list[tuple[str, str, str, str]]:
+    """The version, text, slug and anchor of the changes that the sections of an entry's page note with this name."""
+    sql = """SELECT v.version, v.text, v.entry FROM notes v JOIN entries e ON e.id = v.entry
+        WHERE v.entry BETWEEN ?1 AND ?2 AND e.kind = 'section' AND v.kind = 'changed' AND v.text GLOB ?3"""
+    rows = docset.rows(sql, place.page, docset.place(place.page).last, f"*[`.]{word}[`(]*")
+    return [(version, text, place.slug, docset.place(entry).anchor) for version, text, entry in rows]
+
+
 def names_noting(docset: Docset, text: str) -> list[str]:
     """The Python names that have a note with this text in it."""
     return [name for (name,) in docset.rows(f"SELECT DISTINCT n.text {_NOTED} AND instr(v.text, ?)", text)]

@@ -13,7 +13,6 @@ from stdlore.stubs.records import Scope
 from stdlore.stubs.worlds import Worlds
 from stdlore.versions import version_key
 
-_FORMAT = "4"
 _NOT_AT_RUNTIME = {"_typeshed", "typing_extensions"}
 _T = TypeVar("_T")
 
@@ -69,7 +68,7 @@ class Shelf:
         return covered, modules
 
     def _cached(self, name: str, make: Callable[[], _T]) -> _T:
-        return derived(f"stubs-{self.release}/{name}", _FORMAT, make)
+        return derived(f"stubs-{self.release}/{name}", self.release, make)
 
 
 def installed_shelf() -> Shelf:

@@ -98,10 +98,6 @@ class Symbol:
         """Where the parameters are known."""
         return union(self.overloads)
 
-    def signatures(self, version: str) -> list[str]:
-        overloads = narrow(self.overloads, worlds.of_version(version))
-        return list(dict.fromkeys(overload.signature for overload in overloads))
-
     def signature(self, version: str) -> str | None:
         """The fullest overload, in which what some other overload may leave out is optional."""
         overloads = narrow(self.overloads, worlds.of_version(version))
@@ -225,6 +221,10 @@ class Typeshed:
             if module and (symbol := _descend(module, parts[length:])):
                 return symbol
         return None
+
+    def is_backported(self, name: str) -> bool:
+        """Whether the `typing_extensions` package offers this name of `typing`."""
+        return name in self._shelf.scope("typing_extensions")
 
     def compile_all(self) -> None:
         """Fill the cache, so that no later question waits for a stub to be parsed."""

@@ -69,7 +69,7 @@ _worker_check: Callable[[SourceFile], _Outcome]
 
 
 def _start_worker(docsets: list[Path], kept: Rows, span: Span) -> None:
-    from stdlore.indexing import exit_with_parent
+    from stdlore.processes import exit_with_parent
 
     global _worker_check
     gc.set_threshold(200_000, 20, 20)

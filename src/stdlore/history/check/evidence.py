@@ -14,8 +14,6 @@ from stdlore.text import shorten, without_links
 from stdlore.versions import version_key
 
 _LONGEST_QUOTE = 300
-# The docs deprecate these aliases, but plan no removal and no warning. Old code has thousands.
-_TOLERATED = "typing."
 
 
 class Record(NamedTuple):
@@ -27,8 +25,14 @@ class Record(NamedTuple):
     """The patch releases that brought each keyword, and under the empty key the name itself."""
     deprecated: str | None = None
     """Since when. Empty if that is not known."""
+    withdrawn: str = ""
+    """The version that took the deprecation back."""
     removal: str = ""
     replacement: str = ""
+    workaround: str = ""
+    """For the versions that are too old for it."""
+    cures: Mapping[str, str] = {}
+    """What replaces each keyword that it lost."""
     changes: tuple[Event, ...] = ()
     slug: str = ""
     anchor: str = ""
@@ -47,7 +51,7 @@ def read_record(docsets: Sequence[Docset], name: str) -> Record:
         return Record(name)
     deprecation = next((event for event in history.events if event.kind == "deprecated"), None)
     removal = history.removed.version if history.removed else deprecation.removal if deprecation else ""
-    is_deprecated = deprecation and (removal or not name.startswith(_TOLERATED))
+    is_deprecated = deprecation and (removal or not _is_tolerated(name, deprecation))
     place = history.place or (history.removed and history.removed.evidence)
     return Record(
         name,
@@ -55,12 +59,24 @@ def read_record(docsets: Sequence[Docset], name: str) -> Record:
         absent=targets.of_versions(version for version, exists in history.presence.items() if not exists),
         patches=_patches(history),
         deprecated=deprecation.version if deprecation and is_deprecated else None,
+        withdrawn=deprecation.withdrawn if deprecation else "",
         removal=removal,
         replacement=quote(history.replacement),
+        workaround=history.workaround,
+        cures={keyword: quote(history.cure_for(keyword)) for event in history.events for keyword in event.lost},
         changes=tuple(filter(_is_recent_change, history.events)),
         slug=place.slug if place else "",
         anchor=place.anchor if place else "",
     )
+
+
+def _is_tolerated(name: str, deprecation: Event) -> bool:
+    """No interpreter warns of the aliases in `typing`, nor of what was only frowned on for years and then cleared."""
+    return name.startswith("typing.") or (bool(deprecation.withdrawn) and not _is_recent(deprecation))
+
+
+def _is_recent(event: Event) -> bool:
+    return version_key(event.version) >= version_key(worlds.VERSIONS[0])
 
 
 def quote(markdown: str) -> str:
@@ -71,8 +87,7 @@ def quote(markdown: str) -> str:
 
 def _is_recent_change(event: Event) -> bool:
     """A deprecation lasts. A change from before the versions that can be checked is no news."""
-    is_recent = version_key(event.version) >= version_key(worlds.VERSIONS[0])
-    return (event.kind == "changed" and is_recent) or (event.kind == "use-deprecated" and bool(event.version))
+    return (event.kind == "changed" and _is_recent(event)) or (event.kind == "use-deprecated" and bool(event.version))
 
 
 def _is_recent_patch(release: str) -> bool:

@@ -52,9 +52,9 @@ class Flow:
         elif failing:
             self.observations.append(Observation(node, self.statement_line, "error", failing, advice, needs, attribute))
 
-    def mention(self, node: Node, severity: Severity, affected: Targets, advice: Advice) -> None:
+    def mention(self, node: Node, severity: Severity, affected: Targets, advice: Advice, attribute: str = "") -> None:
         if affected := affected & self.live & self.asked:
-            self.observations.append(Observation(node, self.statement_line, severity, affected, advice))
+            self.observations.append(Observation(node, self.statement_line, severity, affected, advice, "", attribute))
 
     def crosses(self, version: str) -> bool:
         """Whether a change made in a version lies inside the range. A range of one version holds its own changes."""

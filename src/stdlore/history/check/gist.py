@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from stdlore.history.check import cues
-from stdlore.text import without_links
+from stdlore.text import first_sentence, without_links
 
 _UNSEEN = re.compile(
     r"(?i)audit|\bspeed\b|performance|specialization|\bGIL\b|subinterpreter|thread-safe|Fixed a\b|\bexposed\b|"
@@ -66,7 +66,7 @@ class Gist(NamedTuple):
 @functools.lru_cache(maxsize=4096)
 def read(markdown: str) -> Gist:
     text = " ".join(without_links(markdown).partition("```")[0].split())
-    opening = _ADVICE.sub("", re.split(r"(?<=\.) (?=[A-Z`*])", text)[0])
+    opening = _ADVICE.sub("", first_sentence(text, len(text)))
     is_forbidding = bool(_FORBIDDING.search(text))
     is_widening = bool(_WIDENING.search(opening)) and not is_forbidding and not _NARROWING.search(opening)
     manner = next((manner for manner, phrase in _MANNERS.items() if phrase.search(opening)), "")

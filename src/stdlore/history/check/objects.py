@@ -167,10 +167,19 @@ class Objects:
             return member  # A hook that passes the call on is called only by the versions that have it.
         return self._judge.member(node, base, name, "AttributeError", is_exact=False)
 
+    def _make_action(self, call: Call) -> None:
+        """`add_argument` hands its other keywords to the class that `action` names."""
+        action = call.keywords.get("action")
+        if isinstance(action, Api) and action.kind == "class":
+            keywords = {name: value for name, value in call.keywords.items() if name != "action"}
+            self._judge.call(action, Call(call.node, [], keywords, is_open=True), is_exact=False)
+
     def _call_api(self, api: Api, call: Call, *, is_exact: bool) -> Value:
         if "enum.Enum" in api.ancestors:
             return _functional_enum(api, call) if len(call.positional) + len(call.keywords) > 1 else Instance(api)
         fitting = self._judge.call(api, call, is_exact=is_exact)
+        if api.qualified == "argparse._ActionsContainer.add_argument":
+            self._make_action(call)
         if Reading in map(type, call.positional) and any(map(guards.tells_version, call.positional)):
             return guards.OPAQUE
         if api.qualified == "math.factorial":

@@ -1,7 +1,6 @@
 """The records of the names that a check has met. A timeline takes half a millisecond, and a project needs thousands."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from stdlore.history.check.evidence import Record, read_record
@@ -49,9 +48,7 @@ def save_rows(docsets: Sequence[Docset], rows: Rows) -> None:
 
 
 def _key(docsets: Sequence[Docset]) -> str:
-    """An install from git can change the program without changing its version number."""
-    program = max(path.stat().st_mtime_ns for path in Path(__file__).parent.parent.rglob("*.py"))
-    return " ".join([str(program), typeshed().release, *(docset.build_id for docset in docsets)])
+    return " ".join([typeshed().release, *(docset.build_id for docset in docsets)])
 
 
 def _to_row(record: Record) -> tuple[Any, ...]:

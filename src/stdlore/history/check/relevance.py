@@ -2,7 +2,7 @@
 
 Its wording says whom it concerns: a platform, a parameter, a kind of argument, a quoted value, or code that names
 something. A deprecation, or a change that only allows more, counts when the use is seen to be concerned. Any other
-change counts unless the use is seen not to be.
+change counts unless the use is seen not to be, or it was too slight for a version note and is told only in What's New.
 """
 
 import enum
@@ -72,7 +72,9 @@ def weigh(event: Event, use: Use) -> Bearing:
     is_seen = _seen_in_arguments(gist, concerned, arguments, use)
     if is_seen and gist.is_forbidding and event.kind == "changed":
         return Bearing.FATAL
-    if is_seen is None:
+    if is_seen is None and event.evidence.slug.startswith("whatsnew/"):
+        is_seen = bool(named) and gist.manner != "omitted"
+    elif is_seen is None:
         is_seen = _change_may_matter(gist, named, use) if event.kind == "changed" else _is_optional(named, gist, use)
     return Bearing.RELEVANT if is_seen else Bearing.NONE
 

@@ -29,9 +29,8 @@ def build_report(docsets: Sequence[Docset], span: Span, sources: list[Checked], 
     for path, found in sources:
         for each in (each for each in found if each.affected & asked):
             is_grouped = is_reply or each.severity == "note"
-            groups.setdefault((each.advice, each.affected & asked) if is_grouped else (path, each), []).append(
-                (path, each)
-            )
+            key = (each.advice, *targets.versions(each.affected & asked)) if is_grouped else (path, each)
+            groups.setdefault(key, []).append((path, each))
     findings = [_finding(group, asked, docsets) for group in groups.values()]
     kept = _within_budget(findings) if is_reply else findings
     lowest, highest = _limits([each for _, found in sources for each in found if each.severity == "error"])

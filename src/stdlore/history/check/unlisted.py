@@ -14,6 +14,9 @@ from stdlore.versions import DEFAULT_VERSIONS
 # Their stubs leave out much of what the real packages hold.
 _SKETCHED = re.compile(r"_|distutils|lib2to3|encodings|idlelib|test\b|turtledemo|pydoc_data|ensurepip|.*\._")
 
+_DYNAMIC = re.compile(r"sys\.modules\[__name__\]|globals\(\)[.\[]|^def __getattr__|^from _\w+ import \*", re.MULTILINE)
+RUNNING = "{}.{}".format(*sys.version_info)
+
 
 def may_exist(owner: Api, name: str) -> bool:
     is_retired = (
@@ -26,6 +29,15 @@ def may_exist(owner: Api, name: str) -> bool:
     modules = {definition.module for cls in owner.symbol.mro() for definition in cls.definitions}
     binding = re.compile(rf"\bself\.{name}\b[^=\n(]*=(?!=)|^    (?:def {name}\(|{name} =)", re.MULTILINE)
     return any(binding.search(_source(module)) for module in modules - {"typing"})
+
+
+def is_gone_here(module: Api, name: str) -> bool:
+    """Whether the running interpreter's source of a module shows that it has no such private name."""
+    if module.kind != "module" or name.startswith("__") or _SKETCHED.match(module.name):
+        return False
+    source = _source(module.qualified)
+    is_plain = source and not _DYNAMIC.search(source)
+    return bool(is_plain) and name not in source and not _source(f"{module.qualified}.{name}")
 
 
 def may_accept(function: Api, keyword: str) -> bool:

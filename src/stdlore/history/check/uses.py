@@ -1,6 +1,7 @@
 """Judge one use of the standard library: an import, an attribute or a call."""
 
 import ast
+import functools
 
 from stdlore.history.check import calls, relevance, targets, unlisted, wording
 from stdlore.history.check.calls import Call, Mismatch
@@ -21,6 +22,7 @@ class Judge:
         self._flow = flow
         self._vocabulary = relevance.Vocabulary(source)
         self._unheard: dict[str, Advice | None] = {}
+        self._is_gone_here = functools.cache(unlisted.is_gone_here)
 
     def module(self, node: Node, name: str) -> Api | None:
         """Follow an import package by package, so that the first part that is missing takes the blame."""
@@ -101,8 +103,11 @@ class Judge:
         if failing:
             shown = failing & self._flow.asked or failing
             phrase, needs = wording.lifetime(present, shown, self._stdlib.versions, api.record.patches.get(keyword, ()))
-            replacement = "" if keyword else _backport(api) if needs else api.record.replacement
-            advice = api.record.advice(f"{subject} {phrase}.", replacement)
+            record = api.record
+            replacement = (
+                record.cures.get(keyword, "") if keyword else record.workaround if needs else record.replacement
+            )
+            advice = record.advice(f"{subject} {phrase}.", replacement)
             self._flow.fail(node, raises, failing, advice, needs, "" if keyword else api.name.rpartition(".")[2])
         return bool(failing & self._flow.asked)
 
@@ -114,6 +119,15 @@ class Judge:
             self._unheard[dotted] = self._deny(owner, name, dotted)
         if advice := self._unheard[dotted]:
             self._flow.fail(node, raises, owner.present, advice, attribute=name)
+        elif name.startswith("_") and raises not in self._flow.caught:
+            self._warn_of_private(node, owner, name)
+
+    def _warn_of_private(self, node: Node, owner: Api, name: str) -> None:
+        """No source dates a private name, so only the running version can be spoken for."""
+        dotted, here = f"{owner.name}.{wording.clipped(name)}", targets.of_versions([unlisted.RUNNING])
+        if len(self._unheard) < _MOST_STUDIED and self._is_gone_here(owner, name):
+            advice = Advice(dotted, f"`{dotted}` is private, and {unlisted.RUNNING} does not have it.")
+            self._flow.mention(node, "warning", here & owner.present, advice, attribute=name)
 
     def _deny(self, owner: Api, name: str, dotted: str) -> Advice | None:
         is_studied = len(self._unheard) < _MOST_STUDIED
@@ -168,7 +182,7 @@ class Judge:
         )
         message = f"The `{wording.clipped(name)}` keyword of `{api.name}` {history}."
         near = "" if removal else wording.nearest(name, list(api.symbol.parameters()))
-        advice = api.record.advice(message, near and f"{near}=")
+        advice = api.record.advice(message, f"{near}=" if near else api.record.cures.get(name, ""))
         self._flow.fail(_keyword_node(call, name), "TypeError", known, advice)
 
     def _warn_of_name(self, node: Node, api: Api) -> None:
@@ -178,7 +192,8 @@ class Judge:
         if not record.deprecated and not self._reaches_last_version(api):
             return
         advice = record.advice(wording.deprecation(api), record.replacement)
-        self._flow.mention(node, "warning", targets.since(record.deprecated or "3.0") & api.present, advice)
+        affected = _between(record.deprecated or "3.0", record.withdrawn)
+        self._flow.mention(node, "warning", affected & api.present, advice)
 
     def _reaches_last_version(self, api: Api) -> bool:
         """A deprecation of unknown age may be younger than the versions to which a guard confines the use."""
@@ -203,18 +218,16 @@ class Judge:
             if bearing is Bearing.FATAL:
                 self._flow.fail(node, "ValueError", later, wording.change(api, event))
             elif bearing is Bearing.RELEVANT and (is_deprecation or self._flow.crosses(event.version)):
-                ended = targets.since(event.removal) if event.removal else 0
                 severity = "warning" if is_deprecation else "note"
-                self._flow.mention(node, severity, later & ~ended, wording.change(api, event))
+                self._flow.mention(node, severity, _between(event.version, event.removal), wording.change(api, event))
+
+
+def _between(first: str, end: str) -> Targets:
+    return targets.since(first) & ~(targets.since(end) if end else 0)
 
 
 def _is_firm(deprecation: str) -> bool:
     return bool(deprecation) and not deprecation.lower().startswith("soft")
-
-
-def _backport(api: Api) -> str:
-    module, _, name = api.name.partition(".")
-    return f"typing_extensions.{name}" if module == "typing" and "." not in name else ""
 
 
 def _where(api: Api, indexes: list[int]) -> Targets:

@@ -34,6 +34,8 @@ def lifetime(present: Targets, failing: Targets, covered: Sequence[str], patches
 
 def deprecation(api: Api) -> str:
     since, removal = api.record.deprecated and f" since {api.record.deprecated}", api.record.removal
+    if api.record.withdrawn:
+        return f"`{api.name}` is deprecated{since}, but the {api.record.withdrawn} docs take that back."
     if not removal:
         return f"`{api.name}` is deprecated{since}; no removal is scheduled."
     is_done = api.record.absent & targets.since(removal) and version_key(removal) <= version_key(DEFAULT_VERSIONS[-1])
