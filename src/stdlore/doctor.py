@@ -12,6 +12,7 @@ from pathlib import Path
 
 from stdlore import settings
 from stdlore.project.choice import BUILD_FIRST
+from stdlore.project.programs import find_program
 from stdlore.results.docsets import Check, Checks, Docsets
 from stdlore.store.schema import GET_FTS5, has_fts5
 
@@ -33,7 +34,7 @@ def _fts5() -> Check:
 
 
 def _git() -> Check:
-    if found := shutil.which("git"):
+    if found := find_program("git"):
         return Check(name="git", state="ok", detail=f"{found}.")
     cure = "Install git to build from source; `build-index` uses the HTML archives without it."
     return Check(name="git", state="warning", detail="Not on PATH.", cure=cure)

@@ -1,6 +1,6 @@
 """The records that cross the seams: sources give a `Snapshot`, readers turn each `Page` into a `Document`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,8 @@ PYTHON = "python"
 
 Media = Literal["sphinx", "html", "markdown", "python"]
 NoteKind = Literal["added", "changed", "deprecated", "soft-deprecated", "removed", "availability"]
+Watch = Callable[[str, int, int | None], None]
+"""Is told of a long job's stage, and how many steps of how many are done."""
 
 
 def label_of(source: str, version: str) -> str:

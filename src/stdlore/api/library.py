@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stdlore.api.routing import Scope
 from stdlore.errors import UsageError
-from stdlore.model import PYTHON
+from stdlore.model import PYTHON, Watch
 from stdlore.project.version import find_project, project_folder
 from stdlore.store.cache import ResultCache
 from stdlore.store.catalog import Catalog, Shelved
@@ -33,8 +33,6 @@ MAX_NAME_CHARS = 2_000
 MAX_QUERY_CHARS = 20_000
 
 Folder = str | Path | None
-Steps = Callable[[str, int, int | None], None]
-"""Is told of a stage, and how many steps of how many are done."""
 
 
 class Library:
@@ -159,6 +157,7 @@ class Library:
         """Python names that start so, up to their next dot, for a shell to offer."""
         from stdlore.query.suggestions import completions
 
+        _limit(MAX_NAME_CHARS, prefix=prefix)
         return completions(self.catalog.docsets(), prefix)
 
     def list_versions(self, project: Folder = None) -> Versions:
@@ -261,7 +260,7 @@ class Library:
         self,
         name: str | None = None,
         model: Folder = None,
-        watch: Steps = lambda *_: None,
+        watch: Watch = lambda *_: None,
     ) -> Embedding:
         """Make the vectors for semantic search. `model` is a folder with an ONNX model."""
         from stdlore import semantic
@@ -278,7 +277,7 @@ class Library:
 
         return export_docsets(upkeep.chosen(self.catalog, names), Path(file))
 
-    def import_docsets(self, file: str | Path, force: bool = False, watch: Steps = lambda *_: None) -> Import:
+    def import_docsets(self, file: str | Path, force: bool = False, watch: Watch = lambda *_: None) -> Import:
         """Check an exported file and index its docsets. `force` also replaces newer and unrelated ones."""
         from stdlore.bundles.importing import import_bundle
 

@@ -1,7 +1,6 @@
 """Importing a bundle: check all of it, build each docset aside from its pages, and only then publish."""
 
 import contextlib
-from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -11,15 +10,13 @@ from stdlore.bundles.admission import Verdict, judge
 from stdlore.bundles.format import About
 from stdlore.bundles.reader import Part, read_parts
 from stdlore.errors import SourceError, StoreError
-from stdlore.model import Provenance, Snapshot
+from stdlore.model import Provenance, Snapshot, Watch
 from stdlore.results.bundles import Carried, Import
 from stdlore.scratch import scratch_folder
 from stdlore.sources.capacity import cores
 from stdlore.store.catalog import Catalog, check_source_name
 
 ORIGIN = "import"
-
-Watch = Callable[[str, int, int | None], None]
 
 
 class _Arrival(NamedTuple):

@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from stdlore.errors import StoreError, UsageError
+from stdlore.model import Watch
 from stdlore.results.vectors import Embedded, Embedding
 from stdlore.semantic import models
 from stdlore.semantic.choice import Endpoint, LocalModel, Model, configured_endpoint, current_model
 from stdlore.semantic.encoders import encoder_for, import_runtime
-from stdlore.semantic.models import Watch
 from stdlore.semantic.table import load_table, quantised
 from stdlore.semantic.texts import texts_of
 from stdlore.sources.capacity import cores

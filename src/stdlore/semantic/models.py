@@ -9,12 +9,10 @@ from pathlib import Path
 
 from stdlore import settings
 from stdlore.errors import SourceError, StoreError, UsageError
+from stdlore.model import Watch
 from stdlore.scratch import scratch_folder
 from stdlore.semantic.choice import LocalModel
 from stdlore.semantic.encoders import TOKENIZER, WEIGHTS, OnnxEncoder
-
-Watch = Callable[[str, int, int | None], None]
-"""Told a stage's name, how much of it is done, and its size."""
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"

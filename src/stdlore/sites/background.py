@@ -2,13 +2,12 @@
 
 import contextlib
 import os
-import subprocess
 import sys
 import threading
 import time
-from typing import Any
 
 from stdlore.errors import SourceError, StdloreError, UsageError
+from stdlore.processes import start_detached
 from stdlore.results.sites import Crawl
 from stdlore.sites import jobs
 from stdlore.sites.opening import Job
@@ -55,26 +54,14 @@ def _follow(files: jobs.JobFiles, wait: bool) -> Crawl:
 def _spawn(job: Job) -> None:
     if sum(crawl.state == "running" for crawl in jobs.crawls()) >= MAX_RUNNING:
         raise UsageError(f"{MAX_RUNNING} crawls are running, which is the limit.", "Try again when one is done.")
-    process = _detached([sys.executable, "-P", "-m", __name__])  # -P: nothing is imported from the working folder.
+    process = start_detached(__name__, piped=True)
     assert process.stdin and process.stdout
     with process.stdout:
         with contextlib.suppress(OSError), process.stdin:  # A pipe, since any process can read another's arguments.
             process.stdin.write(job.model_dump_json().encode())
         answer = process.stdout.readline()
-    threading.Thread(target=process.wait, daemon=True).start()
     if answer != _STARTED:
         raise SourceError(answer.decode(errors="replace").strip() or "The crawl's process did not start.")
-
-
-def _detached(command: list[str]) -> "subprocess.Popen[Any]":
-    streams: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    if sys.platform != "win32":
-        return subprocess.Popen(command, start_new_session=True, **streams)
-    flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    try:
-        return subprocess.Popen(command, creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB, **streams)
-    except PermissionError:  # The client's job object forbids leaving it.
-        return subprocess.Popen(command, creationflags=flags, **streams)
 
 
 def _main() -> None:

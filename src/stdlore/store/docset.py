@@ -168,10 +168,6 @@ class Docset:
         sql = "SELECT text FROM names WHERE role GLOB 'py:*' AND text >= ? AND text < ? LIMIT ?"
         return [text for (text,) in self.rows(sql, prefix, f"{prefix}\U0010ffff", limit)]
 
-    def inbound(self, entry: int) -> int:
-        """How many links lead to an entry."""
-        return self.rows("SELECT coalesce(max(links), 0) FROM inbound WHERE entry = ?", entry)[0][0]
-
     def notes(self, entry: int) -> list[Note]:
         """An entry's own version notes, without its children's."""
         sql = "SELECT kind, version, removal, text FROM notes WHERE entry = ? ORDER BY position"

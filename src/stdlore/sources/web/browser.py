@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import functools
 import os
-import shutil
 import threading
 from collections.abc import Callable, Coroutine, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -13,6 +12,7 @@ from stdlore.errors import SourceError, UsageError
 from stdlore.net.client import Client
 from stdlore.net.errors import FetchError, OutOfScopeError, TooLargeError, UnreachableError
 from stdlore.net.response import Response
+from stdlore.project.programs import find_program
 from stdlore.sources.pages import MAX_PAGE_BYTES
 from stdlore.sources.web.area import tidy
 from stdlore.sources.web.plain import PlainFetcher
@@ -173,6 +173,6 @@ def _relayed(response: Response) -> dict[str, Any]:
 
 
 def _find_program() -> str:
-    if program := next(filter(None, map(shutil.which, _PROGRAMS)), None):
-        return program
+    if program := next(filter(None, map(find_program, _PROGRAMS)), None):
+        return str(program)
     raise UsageError("--render needs Chromium or Chrome on PATH.", "Install it, or add its folder to PATH.")
