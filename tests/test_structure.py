@@ -8,7 +8,7 @@ ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "src/stdlore"
 LAYERS = [
     "__init__ model errors settings text slugs scratch",
-    "versions",
+    "versions processes",
     "results",
     "readers",
     "store",

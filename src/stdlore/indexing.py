@@ -3,11 +3,7 @@
 import contextlib
 import functools
 import gc
-import multiprocessing
-import os
-import signal
 import sqlite3
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
@@ -16,6 +12,7 @@ from pathlib import Path
 from stdlore import readers
 from stdlore.errors import SourceError, StoreError
 from stdlore.model import Page, Snapshot, label_of
+from stdlore.processes import worker_context
 from stdlore.scratch import scratch_folder
 from stdlore.store import validation
 from stdlore.store.catalog import Catalog, Shelved, check_source_name
@@ -58,16 +55,6 @@ def reindex(catalog: Catalog, item: Shelved, *, workers: int = 1) -> Docset:
     return new
 
 
-def exit_with_parent() -> None:
-    """Start a worker process with this, or it waits for ever when its parent is killed."""
-
-    def watch(parent: multiprocessing.process.BaseProcess) -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=watch, args=[multiprocessing.parent_process()], daemon=True).start()
-
-
 def _validate(file: Path, label: str) -> None:
     with contextlib.closing(Docset(file)) as docset:
         if problems := validation.problems(docset):
@@ -95,8 +82,7 @@ def _packed(snapshot: Snapshot, workers: int) -> Generator[Packed, None, None]:
     if workers < 2 or len(snapshot.slugs) < 50:
         yield from (_pack(page, *site) for page in snapshot.pages)
         return
-    context = multiprocessing.get_context("spawn")  # Forking is unsafe beside a progress bar's thread.
-    with ProcessPoolExecutor(workers, context, _start_worker, site) as pool:
+    with ProcessPoolExecutor(workers, worker_context(), _start_worker, site) as pool:
         running: deque[Future[list[Packed]]] = deque()
         for batch in _batches(snapshot.pages):
             running.append(pool.submit(_pack_batch, batch))
@@ -128,9 +114,7 @@ _pack_in_worker: Callable[[Page], Packed]
 def _start_worker(slugs: frozenset[str], base_url: str) -> None:
     global _pack_in_worker
     _pack_in_worker = functools.partial(_pack, slugs=slugs, base_url=base_url)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent answers it.
     gc.freeze()
-    exit_with_parent()
 
 
 def _pack_batch(pages: list[Page]) -> list[Packed]:

@@ -8,7 +8,7 @@ import pytest
 
 from stdlore.api import Library
 from stdlore.errors import NotFoundError, UsageError
-from stdlore.packages import background, docsets
+from stdlore.packages import docsets
 
 CLIENT = """
     class _Base:
@@ -132,7 +132,7 @@ def test_the_cache_may_be_harmed_at_any_time(project, home, cli, harm):
 
 def test_a_large_package_answers_at_once_and_is_indexed_by_another_process(project, home, monkeypatch):
     started, popen = [], subprocess.Popen
-    monkeypatch.setattr(background.subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[-1])
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[-1])
     project.install({"acme/__init__.py": "def f(): 'First.'", "acme/bulk.py": "def g(): 'Last.'\n" + "#" * 100_000})
     project.write(project.folder, {"griffe.py": "raise SystemExit(1)"})
     monkeypatch.chdir(project.folder)
