@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from stdlore.errors import UsageError
-from stdlore.packages.index_settings import _read, configured_indexes
+from stdlore.packages.index_settings import configured_indexes
+from stdlore.project.files import read_settings
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The files are put where Linux keeps them.")
 
@@ -21,7 +22,7 @@ def write(monkeypatch, tmp_path):
         monkeypatch.setenv(name, str(tmp_path / folder))
     (tmp_path / "project/deep").mkdir(parents=True)
     monkeypatch.chdir(tmp_path / "project/deep")
-    monkeypatch.setattr("stdlore.packages.index_settings._read", within(tmp_path))
+    monkeypatch.setattr("stdlore.packages.index_settings.read_settings", within(tmp_path))
 
     def write(path, text):
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
@@ -33,7 +34,7 @@ def write(monkeypatch, tmp_path):
 
 def within(folder):
     """Hide this machine's own files in /etc."""
-    return lambda path: _read(path) if path.is_relative_to(folder) else ""
+    return lambda path: read_settings(path) if path.is_relative_to(folder) else ""
 
 
 def addresses():

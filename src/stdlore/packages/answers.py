@@ -12,10 +12,9 @@ from stdlore.packages.static.describing import describe
 from stdlore.packages.static.objects import Object
 from stdlore.packages.static.resolver import Resolver
 from stdlore.project import distributions
+from stdlore.project.modules import MAX_PARTS
 from stdlore.readers.python import document_of
 from stdlore.text import printable, sentences
-
-MAX_PARTS = 30
 
 
 class Answer(NamedTuple):

@@ -11,6 +11,7 @@ from stdlore import settings
 from stdlore.errors import NotFoundError, SourceError, UsageError
 from stdlore.packages.index import Release, find_release, parse_version
 from stdlore.packages.metadata import Metadata, read_core_metadata
+from stdlore.project.files import read_text
 from stdlore.results.package import PackageInfo
 
 RESULT_BYTES = 8000
@@ -85,13 +86,9 @@ def _name_and_version(text: str, version: str | None) -> tuple[str, Version | No
 
 def _installed_metadata(folder: Path | None) -> Metadata | None:
     # An old .egg-info is a folder with PKG-INFO in it, or that file itself.
-    for path in (folder / "METADATA", folder / "PKG-INFO", folder) if folder else ():
-        try:
-            metadata = read_core_metadata(path.read_text(encoding="utf-8-sig", errors="replace"))
-        except OSError:
-            continue
-        return metadata if metadata.name and metadata.version else None
-    return None
+    paths = (folder / "METADATA", folder / "PKG-INFO", folder) if folder else ()
+    metadata = read_core_metadata(next(filter(None, map(read_text, paths)), ""))
+    return metadata if metadata.name and metadata.version else None
 
 
 def _choose_release(name: str, wanted: Version | None, own: Metadata | None, from_elsewhere: bool) -> Release:

@@ -18,6 +18,7 @@ import platformdirs
 from stdlore.errors import UsageError
 from stdlore.net import urls
 from stdlore.net.errors import RefusedError
+from stdlore.project.files import read_settings
 
 _PIP_OPTIONS = ("index-url", "extra-index-url")
 
@@ -149,8 +150,8 @@ def _list(table: dict[str, Any], key: str) -> list[Any]:
 
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(_read(path))
-    except tomllib.TOMLDecodeError:
+        return tomllib.loads(read_settings(path))
+    except (ValueError, RecursionError):
         raise _unreadable(path) from None
 
 
@@ -168,7 +169,7 @@ def _pip_files() -> dict[str, str]:
     for path in _pip_paths():
         parser = configparser.RawConfigParser()
         try:
-            parser.read_string(_read(path))
+            parser.read_string(read_settings(path))
         except configparser.Error:
             raise _unreadable(path) from None
         for name in filter(parser.has_section, sections):
@@ -190,13 +191,6 @@ def _pip_paths() -> list[Path]:
     folders = [*system, *user, os.environ.get("VIRTUAL_ENV") or sys.prefix]
     files = [Path(folder, "pip.ini" if windows else "pip.conf").expanduser() for folder in folders]
     return [*files, Path(chosen)] if chosen else files
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError:
-        return ""
 
 
 def _unreadable(path: Path) -> UsageError:

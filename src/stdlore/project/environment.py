@@ -1,7 +1,6 @@
 """The environment that a project's packages are installed in, found from files. Its interpreter is never run."""
 
 import os
-import re
 import site
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from stdlore.project.files import Files
 from stdlore.project.interpreter import path_interpreter
 from stdlore.project.modules import Finder
-from stdlore.project.version import environment_version, find_project
+from stdlore.project.version import environment_config, environment_version, find_project
 
 
 class Environment(NamedTuple):
@@ -19,7 +18,8 @@ class Environment(NamedTuple):
     def finder(self) -> Finder:
         """A fresh look at the folders that packages are installed in, in the order that imports search them."""
         files = Files()
-        config = self._config(files)
+        files.stamp(self.prefix / "pyvenv.cfg")
+        config = environment_config(self.prefix)
         folders = _site_folders(self.prefix, self.version) if config else []
         if not config or config.get("include-system-site-packages", "").lower() == "true":
             folders += [*_user_site_folders(self.version), *_site_folders(self._base(config), self.version)]
@@ -27,16 +27,13 @@ class Environment(NamedTuple):
         return Finder([*dict.fromkeys(folder.resolve() for folder in folders if files.stamp(folder))], files)
 
     def standard_library(self) -> Path | None:
-        folders = _library_folders(self._base(self._config(Files())), self.version)
+        folders = _library_folders(self._base(environment_config(self.prefix)), self.version)
         return next((folder for folder in folders if os.path.isfile(folder / "os.py")), None)  # noqa: PTH113
 
     def _base(self, config: dict[str, str]) -> Path:
         """The installation that a virtual environment was made from."""
         home = Path(config.get("home") or self.prefix)
         return home.parent if home.name == "bin" else home
-
-    def _config(self, files: Files) -> dict[str, str]:
-        return dict(re.findall(r"(?m)^\s*([\w-]+)\s*=[ \t]*(.*?)\s*$", files.text(self.prefix / "pyvenv.cfg")))
 
 
 def find_environment(folder: Path | None) -> Environment | None:

@@ -5,6 +5,7 @@ import stat
 from pathlib import Path
 
 MAX_FILE_BYTES = 16_000_000
+MAX_SETTINGS_BYTES = 1_000_000
 
 Stamp = tuple[int, int, int] | None
 
@@ -18,8 +19,26 @@ def stamp_of(path: str | Path) -> Stamp:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
-class Files:
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """What is missing, unreadable, absurdly large or no regular file is empty."""
+    try:
+        status = path.stat()
+        return path.read_bytes() if stat.S_ISREG(status.st_mode) and status.st_size <= limit else b""
+    except (OSError, ValueError):
+        return b""
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    return read_bytes(path, limit).decode("utf-8-sig", errors="replace")
+
+
+def read_settings(path: Path) -> str:
+    """A file that a slower parser will read."""
+    return read_text(path, MAX_SETTINGS_BYTES)
+
+
+class Files:
+    """Reads as the functions above do, and keeps each file's stamp."""
 
     def __init__(self) -> None:
         self._stamps: dict[str, Stamp] = {}
@@ -46,11 +65,8 @@ class Files:
 
     def content(self, path: Path) -> bytes:
         self.stamp(path)
-        try:
-            status = path.stat()
-            return path.read_bytes() if stat.S_ISREG(status.st_mode) and status.st_size <= MAX_FILE_BYTES else b""
-        except (OSError, ValueError):
-            return b""
+        return read_bytes(path)
 
     def text(self, path: Path) -> str:
-        return self.content(path).decode("utf-8-sig", errors="replace")
+        self.stamp(path)
+        return read_text(path)

@@ -7,9 +7,10 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from stdlore.project.programs import programs_on
 from stdlore.project.version import environment_version
 
-_NAMES = ("python3.exe", "python.exe") if os.name == "nt" else ("python3",)
+_NAMES = ("python3", "python") if os.name == "nt" else ("python3",)
 _PROBE = "import sys; print('%d.%d' % sys.version_info[:2]); print(sys.prefix)"
 
 
@@ -25,10 +26,8 @@ def path_interpreter(project: Path) -> Interpreter | None:
 
 @functools.lru_cache(maxsize=32)
 def _find(search_path: str, project: Path) -> Interpreter | None:
-    folders = (Path(entry) for entry in search_path.split(os.pathsep))
-    programs = (folder / name for folder in folders if folder.is_absolute() for name in _NAMES)
-    for program in programs:
-        usable = os.access(program, os.X_OK) and not _is_tool_environment(program.parent.parent)
+    for program in programs_on(search_path, _NAMES):
+        usable = not _is_tool_environment(program.parent.parent)
         if usable and (found := _read(program) or _ask(program, project)):
             return found
     return None

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from stdlore.project.files import Files
 from stdlore.project.search_path import Root, search_path
 
+MAX_PARTS = 30
+"""In a dotted name."""
+
 _COMPILED = (".so", ".pyd")
 
 
@@ -34,7 +37,8 @@ class Finder:
 
     def find(self, name: str) -> ModuleFiles | None:
         if name not in self._found:
-            self._found[name] = self._search(name) if all(map(str.isidentifier, name.split("."))) else None
+            is_possible = name.count(".") < MAX_PARTS and all(map(str.isidentifier, name.split(".")))
+            self._found[name] = self._search(name) if is_possible else None
         return self._found[name]
 
     def children(self, name: str) -> list[ModuleFiles]:

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stdlore.errors import UsageError
+from stdlore.project.files import read_settings
 from stdlore.versions import LATEST, minor_version
 
-MAX_FILE_BYTES = 1_000_000
 ENVIRONMENT_FOLDERS = (".venv", "venv", "env", ".env", ".conda")
+
+_MINOR = r"[0-9]\.[0-9]{1,3}(?![0-9])"
 
 
 class Detection(NamedTuple):
@@ -52,11 +54,17 @@ def find_project(folder: Path) -> Project:
 
 def environment_version(environment: Path) -> str | None:
     """The version of a virtual or conda environment."""
-    found = re.search(r"^\s*version(?:_info)?\s*=\s*(\d+\.\d+)", _read(environment / "pyvenv.cfg"), re.MULTILINE)
-    if found:
-        return found[1]
+    config = environment_config(environment)
+    if found := re.match(_MINOR, config.get("version") or config.get("version_info", "")):
+        return found[0]
     records = (path.name for path in environment.glob("conda-meta/python-[0-9]*.json"))
-    return next((match[0] for name in records if (match := re.search(r"\d+\.\d+", name))), None)
+    return next((match[0] for name in records if (match := re.search(_MINOR, name))), None)
+
+
+def environment_config(environment: Path) -> dict[str, str]:
+    """What a virtual environment's pyvenv.cfg says."""
+    lines = (line.partition("=") for line in read_settings(environment / "pyvenv.cfg").splitlines())
+    return {key.strip().lower(): value.strip() for key, sign, value in lines if sign}
 
 
 def _upwards(folder: Path) -> Iterator[Path]:
@@ -77,7 +85,7 @@ def _environment(folder: Path) -> Path | None:
 def _pinned(folder: Path) -> Detection | None:
     if (environment := _environment(folder)) and (version := environment_version(environment)):
         return Detection(version, f"the virtual environment {environment.name}")
-    for line in _read(folder / ".python-version").splitlines():
+    for line in read_settings(folder / ".python-version").splitlines():
         try:
             version = minor_version(line.partition("#")[0].strip().partition("/")[0])
         except UsageError:
@@ -88,7 +96,7 @@ def _pinned(folder: Path) -> Detection | None:
 
 
 def _requires_python(folder: Path) -> str | None:
-    text = _read(folder / "pyproject.toml")
+    text = read_settings(folder / "pyproject.toml")
     if "requires-python" not in text:
         return None
     import tomllib
@@ -97,7 +105,7 @@ def _requires_python(folder: Path) -> str | None:
         requires = tomllib.loads(text)["project"]["requires-python"]
     except (KeyError, TypeError):
         return None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         cure = "Fix it, or name the Python version in the call."
         raise UsageError(f"{folder / 'pyproject.toml'} is not valid TOML: {error}.", cure) from error
     return requires if isinstance(requires, str) else None
@@ -108,13 +116,3 @@ def _lower_bound(requires: str) -> Detection | None:
     bounds = re.findall(r"(?:>=?|~=|(?<![!<])==|\^)\s*(\d{1,3})\.(\d{1,3})", requires)
     lowest = max(((int(major), int(minor)) for major, minor in bounds), default=None)
     return lowest and Detection(f"{lowest[0]}.{lowest[1]}", "requires-python")
-
-
-def _read(path: Path) -> str:
-    """A regular file's text. One that is missing, unreadable or absurdly large says nothing."""
-    try:
-        if not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
-            return ""
-        return path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError:
-        return ""

@@ -4,13 +4,13 @@ import functools
 import os
 import posixpath
 import re
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from stdlore import settings
 from stdlore.errors import SourceError
 from stdlore.model import Snapshot
+from stdlore.project.programs import find_program
 from stdlore.sources import programs
 from stdlore.sources.manual import describe
 from stdlore.sources.offers import Offer, Once, Progress, Wanted, Workplace
@@ -90,7 +90,7 @@ def _included(checkout: Path) -> Iterator[str]:
 
 
 def _git(arguments: list[str], cwd: Path, seconds: float, tick: programs.Tick) -> str:
-    if not (git := shutil.which("git")):
+    if not (git := find_program("git")):
         raise SourceError("git is not installed.")
     env = {name: value for name, value in os.environ.items() if not _LOCAL_VARIABLES.fullmatch(name)}
     env |= {"GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1", "GIT_CEILING_DIRECTORIES": str(cwd.parent)}

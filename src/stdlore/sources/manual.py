@@ -1,7 +1,7 @@
 """What makes up the Python manual, and how to read it from a folder of built HTML."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from stdlore.errors import SourceError
@@ -44,10 +44,10 @@ def html_release(folder: Path) -> str:
     raise SourceError(f"Neither index.html nor _static/ in {folder} names a Python 3 release.", _NEW_COPY)
 
 
-def describe(release: str, origin: str, location: str, details: Mapping[str, str] | None = None) -> Provenance:
+def describe(release: str, origin: str, location: str) -> Provenance:
     version = minor_version(release)
     base_url = f"https://docs.python.org/{version}/"
-    return Provenance(PYTHON, version, release, origin, location, base_url, LICENCE, details=details or {})
+    return Provenance(PYTHON, version, release, origin, location, base_url, LICENCE)
 
 
 def manual_slugs(inventory: Iterable[Listing]) -> frozenset[str]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from stdlore.errors import SourceError
+from stdlore.project.programs import find_program
 from stdlore.text import printable, shorten
 
 Tick = Callable[[], object]
@@ -75,8 +76,8 @@ def _tied_to_this_process(process: subprocess.Popen[str]) -> Iterator[None]:
         try:
             yield
         finally:
-            if process.poll() is None:
-                subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
+            if process.poll() is None and (taskkill := find_program("taskkill")):
+                subprocess.run([taskkill, "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
         return
     # The shell's input closes when this block is left or this process dies. Without a line first, it ends the group.
     script = f"read -r _ || kill -s KILL -- -{process.pid} 2>/dev/null"

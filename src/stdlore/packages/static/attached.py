@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stdlore.packages.static.objects import Object
-from stdlore.project.files import Files, Stamp
+from stdlore.project.files import Stamp, read_text
 from stdlore.project.modules import Finder
 
 _HOLDERS = ("numpy._core._add_newdocs", "numpy.core._add_newdocs")
@@ -38,7 +38,7 @@ def attached_to(finder: Finder, subject: Object) -> Attached:
 def _read(holder: Path, stamp: Stamp) -> dict[str, Attached]:
     return {
         f"ndarray.{method}" if method else f"{name}.{member}".rstrip("."): _split(text, "".join(parameters))
-        for name, member, method, *parameters, text in _CALL.findall(Files().text(holder))
+        for name, member, method, *parameters, text in _CALL.findall(read_text(holder))
     }
 
 

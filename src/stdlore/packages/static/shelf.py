@@ -10,7 +10,7 @@ from pathlib import Path
 
 from stdlore import __version__, settings
 from stdlore.packages.static.bindings import Binding
-from stdlore.project.files import Files, Stamp, stamp_of
+from stdlore.project.files import Files, Stamp, read_bytes, stamp_of
 
 SLOTS = 16384
 """A file picks one of this many cache files and replaces what was there, which caps the cache with no bookkeeping."""
@@ -34,7 +34,7 @@ def _load(module: str, file: Path, python: str, stamp: Stamp) -> Binding:
             return Binding(*row)
     from stdlore.packages.static.extraction import extract
 
-    binding = extract(module, file.name, Files().content(file), python)
+    binding = extract(module, file.name, read_bytes(file), python)
     with contextlib.suppress(OSError):
         slot.parent.mkdir(parents=True, exist_ok=True)
         slot.write_bytes(zlib.compress(json.dumps([key, binding]).encode(), 1))
