@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stdlore.errors import NotFoundError
+from stdlore.errors import NotFoundError, StdloreError
 from stdlore.packages.static.extraction import extract
 
 
@@ -272,3 +272,86 @@ def test_numpy_docstrings_are_taken_from_where_it_keeps_them(project):
         project.install(files, "numpy").text("numpy.zeros")
         == "### `numpy.zeros(shape, dtype=None)`\n\nMake an empty array."
     )
+
+
+def test_methods_that_a_class_decorator_assigns_are_members(project):
+    tools = '''
+        def storable(*args, path=None):
+            def decorate(cls):
+                def take_apart(obj, deep=False):
+                    """Take it apart."""
+                def unused(obj): ...
+                cls.deconstruct = take_apart
+                if path:
+                    cls.sometimes = unused
+                return cls
+            return decorate
+    '''
+    classes = (
+        "from . import tools\n@tools.storable(path='x')\nclass Base: ...\nclass Child(Base): ...\nclass Plain: ..."
+    )
+    project.install({"acme/__init__.py": classes, "acme/tools.py": tools})
+    reading = project.read("acme.Child.deconstruct")
+    assert reading.content == "### `acme.Child.deconstruct(deep=False)`\n\nTake it apart."
+    assert "tools.py:4`" in reading.note
+    assert "`deconstruct`" in project.text("acme.Base")
+    assert "@" not in project.text("acme.tools")
+    for name in ("acme.Child.sometimes", "acme.Child.unused", "acme.Plain.deconstruct"):
+        with pytest.raises(NotFoundError):
+            project.read(name)
+
+
+def test_a_base_from_typing_has_the_members_of_the_class_it_stands_for(project):
+    project.install({"acme.py": "from typing import Dict\nclass Bag(Dict[str, int]): ..."})
+    assert "dict.keys" in project.text("acme.Bag.keys")
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("Box.lid", "class Meta(type): ...\nclass Root(metaclass=Meta): ...\nclass Box(Root): ..."),
+        ("Box.lid", "def fill(cls): return cls\n@fill\nclass Box: ..."),
+        ("Box.lid", "class Box:\n    def __new__(cls): return make()"),
+        ("Box.lid", "class Box:\n    def close(self):\n        self.lid = 1"),
+        ("Box.lid", "class Box: ...\nBox.lid = 1"),
+        ("Box.lid", "class Box: ...\nfor name in NAMES:\n    setattr(Box, name, 1)"),
+        ("lid", "globals().update(NAMES)"),
+        ("lid", "from _compiled import *"),
+    ],
+)
+def test_a_member_that_running_code_may_add_is_not_denied(project, name, code):
+    project.install({"acme.py": code, "_compiled.so": b""})
+    with pytest.raises(NotFoundError, match="may get more members"):
+        project.read(f"acme.{name}")
+
+
+def test_a_member_that_a_package_gives_its_module_is_not_denied(project):
+    project.install({"acme/__init__.py": "from . import base\nbase.lid = 1", "acme/base.py": ""})
+    with pytest.raises(NotFoundError, match="may get more members"):
+        project.read("acme.base.lid")
+
+
+@pytest.mark.parametrize("name", ["acme.lid", "acme.Box.lid"])
+def test_a_member_that_nothing_can_add_is_denied(project, name):
+    code = "import abc, dataclasses\n@dataclasses.dataclass\nclass Box(metaclass=abc.ABCMeta):\n    size: int"
+    with pytest.raises(NotFoundError, match="has no"):
+        project.install({"acme.py": code}).read(name)
+
+
+def test_a_source_with_a_thousand_parts_is_unknown(project):
+    with pytest.raises(StdloreError, match="source"):
+        project.install({"acme.py": ""}).titles("box", source="acme" + ".a" * 900)
+
+
+def test_a_customary_nickname_is_answered_with_the_whole_name(project, make_docset):
+    make_docset({"index": "<h1>Python</h1><p>The manual.</p>"})
+    with pytest.raises(NotFoundError, match="No module `np`"):
+        project.read("np.array")
+    project.install({"numpy.py": "def array(): ..."}, "numpy")
+    with pytest.raises(NotFoundError, match=r"ask for `numpy\.array`"):
+        project.read("np.array")
+
+
+def test_a_link_into_the_packages_own_site_leaves_only_its_text(project):
+    project.install({"acme.py": 'def f():\n    """See [Streams][0].\n\n    [0]: /start#streams\n    """'})
+    assert project.text("acme.f") == "### `acme.f()`\n\nSee Streams."

@@ -10,9 +10,11 @@ from stdlore.project.distributions import Distribution
 from stdlore.project.environment import Environment, find_environment
 from stdlore.project.files import Files
 from stdlore.project.modules import Finder
+from stdlore.text import code_span, shorten
 
 T = TypeVar("T")
 
+_NICKNAMES = {"np": "numpy", "pd": "pandas", "pl": "polars", "plt": "matplotlib.pyplot", "sa": "sqlalchemy"}
 _MOST_REMEMBERED = 512
 _remembered: dict[Hashable, tuple[Files, Any]] = {}
 
@@ -51,7 +53,10 @@ def explain_absence(folder: Path | None, name: str) -> str | None:
     environment, root = find_environment(folder), name.partition(".")[0]
     if environment is None:
         return None
-    distribution = distributions.named(environment.finder(), root)
+    finder = environment.finder()
+    if (meant := _NICKNAMES.get(root)) and finder.find(meant):
+        return f"If `{root}` stands for {meant}, ask for {code_span(shorten(meant + name.removeprefix(root), 120))}."
+    distribution = distributions.named(finder, root)
     if distribution and root not in distribution.modules:
         return f"The installed {distribution.name} is imported as {', '.join(distribution.modules[:5])}."
     return f"No module `{root}` is installed in {environment.prefix}." if root.isidentifier() else None

@@ -39,7 +39,8 @@ def rest_to_html(source: str) -> str:
         literal["classes"] = ["code"]
     for block in tree.findall(nodes.literal_block):
         block["classes"] = [f"highlight-{name}" for name in block["classes"][1:2]]
-    return core.publish_from_doctree(tree, writer="html5", settings_overrides=_SETTINGS).decode()
+    page = core.publish_from_doctree(tree, writer="html5", settings_overrides=_SETTINGS).decode()
+    return page.partition("</head>")[2]  # The head has a made-up title.
 
 
 def _substitute(tree: nodes.document) -> None:

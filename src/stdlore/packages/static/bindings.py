@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 STARS = "*"
 """The key under which a module's scope lists its star imports."""
+ADDED_BY = "@"
+"""Before a function's name, the key of a class that holds the methods which that function adds to a class."""
 
 
 class Binding(NamedTuple):
@@ -27,6 +29,8 @@ class Binding(NamedTuple):
     overloads: Sequence[str] = ()
     exports: Sequence[str] | None = None
     """The names that are written out in a module's `__all__`."""
+    decorators: Sequence[str] = ()
+    """A class's, as dotted names."""
     scope: Mapping[str, Sequence[Sequence[Any]]] = {}
     """Each name's bindings, the likeliest to be in force first."""
 

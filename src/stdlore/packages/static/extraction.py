@@ -16,6 +16,7 @@ import griffe
 from stdlore.packages.static import signatures
 from stdlore.packages.static.bindings import STARS, Binding
 from stdlore.packages.static.branches import Branches
+from stdlore.packages.static.decorators import additions
 
 _FOLDER = "installed-package"
 _PARSING = threading.Lock()  # Before 3.11.5, two threads that build syntax trees at once can fail.
@@ -61,7 +62,8 @@ class _Collector(griffe.Extension):
         self._body: list[ast.stmt] = []
 
     def on_module_node(self, *, node: Any, **_: Any) -> None:
-        node.body = self._body = [*self._branches.straighten(node.body)]
+        self._body = [*self._branches.straighten(node.body)]
+        node.body = [*self._body, *additions(self._body)]
 
     def on_instance(self, *, node: Any, obj: griffe.Object, agent: Any, **_: Any) -> None:
         if isinstance(agent.current, griffe.Function):
@@ -119,8 +121,12 @@ class _Collector(griffe.Extension):
 
     def _class(self, common: Binding, node: ast.ClassDef, made: griffe.Class) -> Binding:
         bases = [name for base in made.bases for name in signatures.base_classes(base)]
-        options = re.findall(r"\b(?:kw_only=True|init=False)", " ".join(map(ast.unparse, node.decorator_list)))
-        return common._replace(kind="class", flags=[*common.flags, *options], types=bases, scope=self._scope(made))
+        decorators = [*map(ast.unparse, node.decorator_list)]
+        flags = [*common.flags, *re.findall(r"\b(?:kw_only=True|init=False)", " ".join(decorators))]
+        metaclasses = (ast.unparse(keyword.value) for keyword in node.keywords if keyword.arg == "metaclass")
+        flags += ["metaclass" for name in metaclasses if not name.endswith("ABCMeta")]
+        names = [decorator.partition("(")[0] for decorator in decorators]
+        return common._replace(kind="class", flags=flags, types=bases, decorators=names, scope=self._scope(made))
 
     def _comment(self, line: int) -> str:
         """Sphinx takes the `#:` lines above an assignment as its docstring."""

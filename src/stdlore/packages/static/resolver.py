@@ -6,7 +6,7 @@ import sys
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
-from stdlore.packages.static.bindings import STARS, Binding
+from stdlore.packages.static.bindings import ADDED_BY, STARS, Binding
 from stdlore.packages.static.objects import Object
 from stdlore.packages.static.shelf import bindings_of
 from stdlore.project.modules import Finder
@@ -15,10 +15,18 @@ MAX_DEPTH = 60
 """How many imports and aliases one name may pass through."""
 
 _OPAQUE = Binding("data", flags=("opaque",))
+_STANDS_FOR = {
+    **{name: f"builtins.{name.lower()}" for name in ("Dict", "List", "Set", "FrozenSet", "Tuple", "Type")},
+    **{name: f"collections.{name}" for name in ("OrderedDict", "Counter", "ChainMap")},
+    "DefaultDict": "collections.defaultdict",
+    "Deque": "collections.deque",
+    "TypedDict": "builtins.dict",
+    "NamedTuple": "builtins.tuple",
+}
 _RUNTIME_BASES = {
-    f"{module}.{name}": Object.standard(f"builtins.{base}")
+    f"{module}.{name}": Object.standard(base)
     for module in ("typing", "typing_extensions")
-    for name, base in (("TypedDict", "dict"), ("NamedTuple", "tuple"))
+    for name, base in _STANDS_FOR.items()
 }
 
 
@@ -57,7 +65,7 @@ class Resolver:
         return found
 
     def views(self, owner: Object) -> Iterator[Object]:
-        """A module or class as its source has it, then as its stub does."""
+        """A module or class as its source has it, then as its stub does, then what its decorators add."""
         yield owner
         if owner.file is None or owner.file.suffix == ".pyi":
             return
@@ -66,6 +74,18 @@ class Resolver:
         else:
             twins = (view.bound(owner.name.rpartition(".")[2]) for view in list(self.views(owner.parent))[1:])
             yield from (twin for found in twins for twin in found if twin.kind == "class")
+            for decorator in filter(None, self.decorators(owner)):
+                added = decorator.module.bound(ADDED_BY + decorator.name.rpartition(".")[2])
+                yield from (replace(methods, name=owner.name) for methods in added[:1])
+
+    def decorators(self, cls: Object) -> Iterator[Object | None]:
+        """One that cannot be told is None."""
+        if cls.binding.decorators and self._enter((cls, ADDED_BY)):
+            try:
+                found = [self._in_scope(cls, name) for name in cls.binding.decorators]
+            finally:
+                self._following.remove((cls, ADDED_BY))
+            yield from found
 
     def mro(self, cls: Object) -> list[Object]:
         """A class of the standard library stands for itself and its own bases."""

@@ -28,6 +28,7 @@ _BULLET = re.compile(r"([-*+•]|\d{1,3}[.)]|#\.) +(\S.*)")
 _TERM = re.compile(r"[\w*.]+|``[^`]+``")
 # A call, an assignment, a comment or columns: lines that would lose their sense if they were joined.
 _LAID_OUT = re.compile(r"^[\w.]+\(.*\)(?: -> .*)?$|^[\w.]+ = \S|  # |[^\s.]   +\S")
+_LOCAL_LINK = re.compile(r"\[[\w.-]+\]: (?:\.{0,2}/|#)\S*")  # Its target is in the package's own site.
 _FOOTNOTE = re.compile(r"\.\. +(\[[^\]]+\].*)")
 
 
@@ -59,6 +60,8 @@ def indented(lines: Lines, start: int) -> tuple[Lines, int]:
 
 def _next_block(lines: Lines, at: int) -> tuple[Block, int]:
     line = lines[at]
+    if _LOCAL_LINK.fullmatch(line):
+        return Block("directive", "comment"), at + 1
     if line.startswith(" "):
         body, end = indented(lines, at)
         return Block("quote", body=body), end
