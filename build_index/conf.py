@@ -6,6 +6,9 @@ CPYTHON_RELEASE=3.13.5 sphinx-build -E -b json -c build_index cpython/Doc out
 import os
 import sys
 from pathlib import Path
+from urllib.parse import urljoin
+
+from distlib.index import DEFAULT_INDEX
 
 sys.path.insert(0, str(Path(__file__).parent))
 
@@ -28,7 +31,7 @@ extlinks = {
     "gh": ("https://github.com/python/cpython/issues/%s", "gh-%s"),
     "issue": ("https://bugs.python.org/issue?@action=redirect&bpo=%s", "bpo-%s"),
     "oss-fuzz": ("https://issues.oss-fuzz.com/issues/%s", "#%s"),
-    "pypi": ("pypi:%s", "%s"),
+    "pypi": (urljoin(DEFAULT_INDEX, "/project/%s/"), "%s"),
     "source": (f"https://github.com/python/cpython/tree/{version}/%s", "%s"),
 }
 
