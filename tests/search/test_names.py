@@ -50,6 +50,8 @@ def test_an_exact_name_comes_first(acme, ask, typed):
     [
         ("acme.store.Shelf.put_mnay", "acme.store.Shelf.put_many"),
         ("acme.mial.send", "acme.mail.send"),
+        ("TreadedConvayor", "acme.store.ThreadedConveyor"),
+        ("readedConvey", "acme.store.ThreadedConveyor"),
         ("ThreadedConv", "acme.store.ThreadedConveyor"),
         ("my_shelf.get", "acme.store.Shelf.get"),
         ("st.loads", "acme.store.loads"),

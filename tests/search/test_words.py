@@ -221,6 +221,6 @@ def test_a_default_search_imports_nothing_heavy(acme):
     code = """import sys
 from stdlore.api import Library
 assert Library().search_docs("post a heavy letter", source="acme").hits
-print(*{"numpy", "rapidfuzz", "onnxruntime"} & set(sys.modules))"""
+print(*{"numpy", "onnxruntime"} & set(sys.modules))"""
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8", check=True)
     assert done.stdout.strip() == ""

@@ -32,6 +32,7 @@ class Asked:
         self.owed = {mention.place.id for mention in mentions if mention.certain}
         """The entries of the qualified names that it writes."""
         self.raised = [one.place for one in mentioned(docset, wording.exception)[:1]] if wording.exception else []
+        self._shares: dict[frozenset[Held], float] = {}
         variants = ((one, at) for at, concept in enumerate(self.concepts) for one in concept.variants)
         ordered = sorted(variants, key=lambda pair: pair[0].likeness)
         self.meanings: dict[str, Held] = {variant.term: (at, variant.likeness) for variant, at in ordered}
@@ -45,5 +46,8 @@ class Asked:
         return [*filter(None, map(self.meanings.get, terms))]
 
     def share(self, held: Iterable[Held]) -> float:
-        """How much of the question these make up."""
-        return sum([self.concepts[at].share * likeness for at, likeness in dict(sorted(held)).items()])
+        """How much of the question these make up. The same few sets come again and again."""
+        key = frozenset(held)
+        if key not in self._shares:
+            self._shares[key] = sum([self.concepts[at].share * like for at, like in dict(sorted(key)).items()])
+        return self._shares[key]

@@ -12,8 +12,8 @@ from stdlore.store.docset import Docset
 from stdlore.store.postings import holders_of_all
 from stdlore.store.terms import terms
 
-CANDIDATES = 24
-_BY_MEANING = 12
+CANDIDATES = 18
+_BY_MEANING = 8
 _PHRASE_READS = 300
 
 

@@ -40,7 +40,7 @@ def distinct(
     """No entry or text twice. A page gets more than its share only when too few other hits are left."""
     chosen: list[Answer] = []
     for answer in _by_claim(answers, count, per_page):
-        answer = answer._replace(snippet=_snippet(docset, asked, answer, kind))
+        answer = answer._replace(snippet=_snippet(docset, asked, answer, kind, first=not chosen))
         if (answer.snippet or kind != "example") and not any(_repeats(answer, earlier) for earlier in chosen):
             chosen.append(answer)
         if len(chosen) == count:
@@ -89,12 +89,12 @@ def _by_claim(answers: list[Answer], count: int, per_page: int) -> list[Answer]:
     return [answer for _, answer in sorted(claims, key=lambda claim: claim[0])]
 
 
-def _snippet(docset: Docset, asked: Asked | None, answer: Answer, kind: str) -> str:
+def _snippet(docset: Docset, asked: Asked | None, answer: Answer, kind: str, first: bool) -> str:
     if asked is None or answer.match is None:
         return answer.place.summary or snippets.opening(docset, answer.place)
     if kind == "example":
         return snippets.matching_example(docset, asked, answer.match.candidate)
-    return snippets.matching_sentence(docset, asked, answer.match) or snippets.opening(docset, answer.place)
+    return snippets.matching_sentence(docset, asked, answer.match, first) or snippets.opening(docset, answer.place)
 
 
 def _repeats(answer: Answer, earlier: Answer) -> bool:

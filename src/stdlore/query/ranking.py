@@ -53,7 +53,8 @@ def _fitted() -> dict[str, dict[str, Signals]]:
 
 
 def signals_of(asked: Asked, match: Match) -> Signals:
-    signals = _word_signals(asked, match) | _standing_signals(asked, match)
+    signals = _word_signals(asked, match)
+    signals |= _standing_signals(asked, match)
     if match.coverage.phrasings:
         signals |= _phrasing_signals(asked, match.candidate.phrasings)
     if asked.named or asked.raised or asked.modules:
@@ -152,8 +153,8 @@ def _phrasing_signals(asked: Asked, phrasings: str) -> Signals:
     for phrasing in phrasings.splitlines():
         words = phrasing.split()
         if held := asked.held(words):
-            recall, precision = asked.share(held), sum([likeness for _, likeness in held]) / len(words)
-            fits.append((recall * precision, precision, held))
+            precision = sum([likeness for _, likeness in held]) / len(words)
+            fits.append((asked.share(held) * precision, precision, held))
     if not fits:
         return {}
     fits.sort(reverse=True)

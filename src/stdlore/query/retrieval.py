@@ -11,9 +11,11 @@ from stdlore.store.docset import Docset
 from stdlore.store.matches import Candidate
 from stdlore.store.postings import BODY, CONTEXT, INDEX_TERM, NAME, PHRASING, STRENGTHS, SUMMARY
 
-_POSTINGS_PER_QUESTION = 2500
+_POSTINGS_PER_QUESTION = 1300
+_SLIGHT = 0.025
 _MOST_HOLDERS = 20_000
-_FEW_HOLDERS = 12
+_FEW_HOLDERS = 8
+_FEW_WORDS = 4
 
 
 class Coverage(NamedTuple):
@@ -46,8 +48,9 @@ def best_passages(concepts: list[Concept], effort: int = 1) -> list[int]:
         gains: dict[int, float] = {}
         for _, likeness, postings in concept.variants:
             weight = concept.share * likeness
-            limit = int(effort * _POSTINGS_PER_QUESTION * weight * likeness) + 20
-            gains.update(postings.strongest(weight, limit))
+            if effort * weight > _SLIGHT:
+                limit = int(effort * _POSTINGS_PER_QUESTION * weight * likeness) + 20
+                gains.update(postings.strongest(weight, limit))
         for passage in gains.keys() & scores.keys():
             gains[passage] += scores[passage]
         scores |= gains
@@ -57,10 +60,10 @@ def best_passages(concepts: list[Concept], effort: int = 1) -> list[int]:
 
 
 def _holding_most(concepts: list[Concept]) -> list[int]:
-    """A passage may hold every word, yet none so strongly that it is among the postings that are read."""
+    """A passage may hold every word of a short question, yet none so strongly that its posting is read."""
     lists = sorted((concept.variants[-1].postings for concept in concepts if concept.variants), key=len)
-    holders = set(lists[0].passages[:_MOST_HOLDERS]) if lists[1:] else set()
-    for postings in lists[1:]:
+    holders = set(lists[0].passages[:_MOST_HOLDERS]) if 1 < len(lists) <= _FEW_WORDS else set()
+    for postings in lists[1:] if holders else ():
         holders = postings.among(holders) or holders
     return [*holders] if len(holders) <= _FEW_HOLDERS else []
 
@@ -89,6 +92,8 @@ def matches_of(docset: Docset, concepts: list[Concept], passages: list[int]) -> 
 
 
 def coverages(concepts: list[Concept], passages: list[int]) -> dict[int, Coverage]:
+    if not passages:
+        return {}
     parts: dict[int, list[list[float]]] = {passage: [] for passage in passages}
     for concept in concepts:
         held: dict[int, list[float]] = {}
@@ -113,7 +118,7 @@ def _batches(passages: list[int], size: int) -> Iterator[list[int]]:
 def _coverage(fields: int) -> Coverage:
     """That of a question of one word, which these fields hold."""
     masks = (255, NAME, CONTEXT, NAME | CONTEXT, SUMMARY, PHRASING, INDEX_TERM)
-    unseen = fields & BODY and not fields & (NAME | SUMMARY)
+    unseen = fields & BODY > 0 and not fields & (NAME | SUMMARY)
     return Coverage(
-        STRENGTHS[fields] / 255, (fields & BODY) / BODY, bool(unseen), *(bool(fields & mask) for mask in masks)
+        STRENGTHS[fields] / 255, (fields & BODY) / BODY, float(unseen), *(float(fields & mask > 0) for mask in masks)
     )

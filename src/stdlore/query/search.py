@@ -15,6 +15,7 @@ from stdlore.query.wording import read_wording
 from stdlore.results.docs import Hit, Hits
 from stdlore.store.docset import Docset
 from stdlore.store.matches import passage_count
+from stdlore.store.terms import forget_words
 from stdlore.text import printable, sentences
 
 _INEXACT = 0.9
@@ -57,6 +58,7 @@ def search(docsets: Sequence[Docset], question: Question) -> Hits:
         _search_one(docset, question, naming, _is_embedded(docset, docsets, question.mode, naming), several)
         for docset, naming in _namings(docsets, question).items()
     ]
+    forget_words()
     found = sorted(chain.from_iterable(outcome.hits for outcome in outcomes), key=lambda hit: -hit.score)
     first = max(outcomes, key=lambda outcome: outcome.hits[0].score if outcome.hits else 0)
     return Hits(

@@ -13,7 +13,7 @@ SNIPPET_CHARS = 200
 EXAMPLE_BYTES = 700
 
 _LEAD_CHARS = 130
-_CLEARLY = 0.15
+_CLEARLY, _MUCH = 0.15, 0.3
 _READ_CHARS = 30_000
 _BREAK = re.compile(r" (?<=[.!?] )(?<!e\.g\. )(?<!i\.e\. )(?=[^a-z])")
 _MARGIN = re.compile(r"(?:[ >]|[-*] |\d+\. )*")
@@ -32,10 +32,14 @@ def opening(docset: Docset, place: Place) -> str:
     return shorten(next((line for line in _sentences(text) if not line.startswith("#")), ""), SNIPPET_CHARS)
 
 
-def matching_sentence(docset: Docset, asked: Asked, match: Match) -> str:
-    """The summary, unless another sentence holds clearly more of the question. A short summary is kept before it."""
+def matching_sentence(docset: Docset, asked: Asked, match: Match, first: bool) -> str:
+    """The summary, unless another sentence holds clearly more of the question. A short summary is kept before it.
+
+    Reading the text is a good part of a search's time, so after the first hit it takes more to be worth it, and more
+    still when the phrasings account for the match.
+    """
     candidate, summary = match.candidate, match.candidate.place.summary
-    if summary and match.coverage.details <= _CLEARLY:
+    if summary and match.coverage.details <= (_CLEARLY if first else _MUCH + match.coverage.phrasings):
         return shorten(summary, SNIPPET_CHARS)
     title = {*terms(candidate.place.title)}
     text = passage_text(docset, candidate, _READ_CHARS)

@@ -1,17 +1,16 @@
 """Reads the search index of a docset."""
 
-import functools
 import json
-import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from stdlore.store.docset import PLACE, Docset, Place
-from stdlore.store.postings import Postings
+from stdlore.store.postings import Postings, RecentPostings
 
 UNGUESSED_ROLES = ("index", "std:doc", "std:label", "std:token")
 
-_REMEMBERED_TERMS = 2000
+_LEAST_KEPT_BYTES = 3_500_000
+_recent = RecentPostings()
 _CANDIDATE = f"""s.id, s.start, s.size, f.name, f.phrasings, coalesce(i.links, 0), {PLACE}
     FROM json_each(?) j CROSS JOIN passages s ON s.id = j.value CROSS JOIN entries e ON e.id = s.entry
     CROSS JOIN profiles f ON f.entry = e.id CROSS JOIN pages p ON p.id = e.page LEFT JOIN inbound i ON i.entry = e.id"""
@@ -33,21 +32,16 @@ class Candidate(NamedTuple):
 
 def postings_of(docset: Docset, terms: Iterable[str]) -> dict[str, Postings]:
     """Those of each term that the docset has."""
-    read = docset.memo(_postings_reader)
-    return {term: postings for term in terms if (postings := read(term))}
+    return {term: postings for term in terms if (postings := _postings(docset, term))}
 
 
-def _postings_reader(docset: Docset) -> Callable[[str], Postings]:
-    """The commonest words cost most to read, and come in most questions."""
-    borrowed = weakref.proxy(docset)  # A cycle would keep the file open after its last use.
-
-    @functools.lru_cache(_REMEMBERED_TERMS)
-    def read(term: str) -> Postings:
+def _postings(docset: Docset, term: str) -> Postings:
+    postings = _recent.get((docset.build_id, term))
+    if postings is None:
         sql = "SELECT json_group_array(rowid) FROM fulltext WHERE fulltext MATCH ?"
-        ((rowids,),) = borrowed.rows(sql, '"' + term.replace('"', '""') + '"')
-        return Postings(json.loads(rowids))
-
-    return read
+        postings = Postings(json.loads(docset.rows(sql, '"' + term.replace('"', '""') + '"')[0][0]))
+        _recent.keep((docset.build_id, term), postings, max(_LEAST_KEPT_BYTES, 120 * docset.memo(passage_count)))
+    return postings
 
 
 def passage_count(docset: Docset) -> int:
@@ -85,10 +79,16 @@ def fame(docset: Docset, entries: Iterable[int]) -> dict[int, tuple[int, int]]:
     return {entry: (len(texts.splitlines()), links) for entry, texts, links in docset.rows(sql, json.dumps([*entries]))}
 
 
-def name_tails(docset: Docset) -> list[str]:
-    """The last parts of the names that a typo or a fragment may mean."""
-    sql = f"SELECT DISTINCT tail FROM names WHERE role NOT IN {UNGUESSED_ROLES}"
-    return [tail for (tail,) in docset.rows(sql)]
+def tails_from(docset: Docset, prefix: str) -> list[str]:
+    """The last parts of names that a typo or a fragment may mean, if they start so."""
+    sql = f"SELECT DISTINCT tail FROM names WHERE tail >= ? AND tail < ? AND role NOT IN {UNGUESSED_ROLES}"
+    return [tail for (tail,) in docset.rows(sql, prefix, f"{prefix}\U0010ffff")]
+
+
+def tails_among(docset: Docset, tails: Iterable[str]) -> list[str]:
+    sql = f"""SELECT DISTINCT tail FROM json_each(?) j CROSS JOIN names ON tail = j.value
+        WHERE role NOT IN {UNGUESSED_ROLES}"""
+    return [tail for (tail,) in docset.rows(sql, json.dumps(sorted(tails)))]
 
 
 def modules_among(docset: Docset, words: Iterable[str]) -> set[str]:
@@ -96,7 +96,9 @@ def modules_among(docset: Docset, words: Iterable[str]) -> set[str]:
     return {tail for (tail,) in docset.rows(sql, json.dumps([*words]))}
 
 
-def prominent_terms(docset: Docset) -> set[str]:
-    """Those of names, titles and phrasings."""
-    ((text,),) = docset.rows("SELECT coalesce(group_concat(name || ' ' || phrasings, ' '), '') FROM profiles")
-    return set(text.split())
+def prominent_terms(docset: Docset) -> str:
+    """Those of names, titles and phrasings. Between spaces they take a tenth of the memory of a set."""
+    found: set[str] = set()
+    for (text,) in docset.rows("SELECT group_concat(name || ' ' || phrasings, ' ') FROM profiles GROUP BY entry >> 9"):
+        found.update(text.split())
+    return " ".join(found)

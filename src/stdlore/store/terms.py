@@ -32,6 +32,7 @@ _RUN = rf"([{_UNSPACED}]+)|((?:(?![{_UNSPACED}])[\w\u0900-\u0963\u0966-\u0dff])+
 _PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _LONGEST_WORD = 80
 _REMEMBERED_WORDS = 100_000
+_FEW_WORDS = 8000
 
 
 def terms(text: str) -> Iterator[str]:
@@ -56,6 +57,12 @@ def tokens(text: str) -> Iterator[tuple[str, ...]]:
 
 def label_terms(text: str) -> list[str]:
     return [*(terms(text) if text.isidentifier() else chain.from_iterable(tokens(text)))]
+
+
+def forget_words() -> None:
+    """Indexing remembers many words, to be quick. A server calls this between searches, to stay small."""
+    if len(_known) > _FEW_WORDS:
+        _known.clear()
 
 
 def stem(word: str) -> str:
