@@ -3,7 +3,8 @@
 import pytest
 from history.manuals import api, bullets, changed, deprecated, inline, note, page, section
 
-from stdlore.history import prose
+from stdlore import settings
+from stdlore.history import mining, prose
 from stdlore.history.check import check_code
 from stdlore.history.compare import compare_versions
 from stdlore.history.timeline import timeline
@@ -146,3 +147,23 @@ def test_a_lost_keyword_comes_with_its_cure(built):
     assert [finding.replacement for finding in report.findings if finding.severity == "error"] == [
         "Use *context* instead."
     ]
+
+
+@pytest.mark.parametrize(
+    "bullet", ["`dumps()` and `loads()`: passing a tuple is deprecated.", ("`json.dumps`:", bullets("Its old form."))]
+)
+def test_a_name_that_heads_news_of_its_parts_is_not_deprecated(built, bullet):
+    news = section(2, "Pending Removal in Python 3.18", section(3, "json", bullets(bullet, "`json.load()`.")))
+    docsets = built(api("json.dumps"), api("json.dumps"), news)
+    assert timeline(docsets, "json.load").deprecated.removal == "3.18"
+    assert timeline(docsets, "json.dumps").deprecated is None
+
+
+def test_without_a_cache_only_the_news_of_the_name_is_read(docsets, monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(settings, "cache_dir", lambda: tmp_path / "file" / "cache")
+    words, mine = [], mining.mine_notices
+    monkeypatch.setattr(mining, "mine_notices", lambda docset, word="": words.append(word) or mine(docset, word))
+    history = timeline(docsets, "time.clock")
+    assert (history.removed.version, history.replacement) == ("3.8", "Use `time.monotonic()`.")
+    assert sorted(words) == ["clock", "time"]

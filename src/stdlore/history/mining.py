@@ -28,11 +28,11 @@ _PLAIN_STATEMENT = re.compile(
 )
 
 
-def mine_notices(docset: Docset) -> dict[str, list[Row]]:
-    """Rows of `Notice`, by the full name that each mentions."""
+def mine_notices(docset: Docset, word: str = "") -> dict[str, list[Row]]:
+    """Rows of `Notice`, by the full name that each mentions. With a word, only of the items that have it."""
     notices: dict[str, list[Row]] = {}
     for section, text, kind, version in _sections(docset):
-        for item in items_of(text):
+        for item in (item for item in (items_of(text) if word in text else ()) if word in item.text):
             for name, is_subject in _mentions(item, section.title, version if kind == "removed" else "").items():
                 if not is_subject and kind != "removed":
                     continue
@@ -110,11 +110,18 @@ def _subjects(item: Item) -> list[str]:
         opening = rest
     spans = re.findall(r"`[^`]+`", opening)
     statement = _PLAIN_STATEMENT.match(re.sub(r"`[^`]+`", "§", opening))
-    if not statement:
+    if not statement or _goes_on(statement, item):
         return []
     head = re.split(r"\b(?:of|in|from)\b", statement[1])[0]
     marks = re.findall(r"§(?:'s| (?=§|functions §|methods §))?", head)
     return prose.names_in(" ".join(span for span, mark in zip(spans, marks, strict=False) if mark == "§"))
+
+
+def _goes_on(statement: re.Match[str], item: Item) -> bool:
+    """Whether the names are only a heading for what the rest says of their parts."""
+    rest = statement.string[statement.end() :].strip()
+    is_heading = bool(item.children) and statement.string == "§:"
+    return is_heading or (statement[0].endswith(":") and bool(re.match(r"\w+ing ", rest)))
 
 
 def _is_pairing(item: Item) -> bool:

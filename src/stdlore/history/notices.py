@@ -1,5 +1,6 @@
 """What the newest docset's What's New and deprecation pages say of a name. They are mined once for each build."""
 
+import functools
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -7,8 +8,11 @@ from typing import NamedTuple
 from stdlore.history.records import Evidence
 from stdlore.store.docset import Docset
 from stdlore.stubs import typeshed
-from stdlore.stubs.derived import derived
+from stdlore.stubs.derived import can_remember, derived, recall, remember
 from stdlore.stubs.records import Row
+
+_Table = dict[str, list[Row]]
+_FEW_WORDS = 12
 
 
 class Notice(NamedTuple):
@@ -29,15 +33,36 @@ class Notices:
     def __init__(self, docset: Docset | None) -> None:
         self.docset = docset
         self.version = docset.version if docset else ""
-        self._by_name, self._patch_news = _mined(docset) if docset else ({}, [])
+        self._key = f"{docset.build_id} {typeshed().release}" if docset else ""
+        self._all: _Table | None = recall(f"notices-{self.version}", self._key) if docset else {}
+        self._by_word: dict[str, _Table] = {}
 
     def about(self, names: Iterable[str]) -> list[Notice]:
         """Those that have it as their subject come first."""
-        found = [Notice(*row) for name in names for row in self._by_name.get(name, ())]
+        found = [Notice(*row) for name in names for row in self._table(name.rpartition(".")[2]).get(name, ())]
         return sorted(found, key=lambda notice: not notice.is_subject)
 
     def names(self) -> list[str]:
-        return list(self._by_name)
+        return list(self._table())
+
+    def _table(self, word: str = "") -> _Table:
+        """Mining everything takes over a second, which is wasted on a few names if it cannot be kept."""
+        if self._all is not None or not self.docset:
+            return self._all or {}
+        from stdlore.history.mining import mine_notices
+
+        if word and word not in self._by_word and len(self._by_word) < _FEW_WORDS and not can_remember():
+            self._by_word[word] = mine_notices(self.docset, word)
+        if word in self._by_word:
+            return self._by_word[word]
+        self._all = table = mine_notices(self.docset)
+        remember(f"notices-{self.version}", self._key, table)
+        return table
+
+    @functools.cached_property
+    def _patch_news(self) -> list[Row]:
+        docset = self.docset
+        return derived(f"patches-{self.version}", self._key, lambda: _mine_patch_news(docset)) if docset else []
 
     def evidence(self, notice: Notice) -> Evidence:
         page = notice.slug.removeprefix("whatsnew/")
@@ -59,10 +84,7 @@ def notices_of(docsets: Sequence[Docset]) -> Notices:
     return docsets[-1].memo(Notices) if docsets else Notices(None)
 
 
-def _mined(docset: Docset) -> tuple[dict[str, list[Row]], list[Row]]:
-    def mine() -> tuple[dict[str, list[Row]], list[Row]]:
-        from stdlore.history import mining
+def _mine_patch_news(docset: Docset) -> list[Row]:
+    from stdlore.history.mining import mine_patch_news
 
-        return mining.mine_notices(docset), mining.mine_patch_news(docset)
-
-    return derived(f"notices-{docset.version}", f"{docset.build_id} {typeshed().release}", mine)
+    return mine_patch_news(docset)

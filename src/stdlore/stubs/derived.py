@@ -39,6 +39,12 @@ def remember(name: str, key: str, value: Any) -> None:
     _save(_path(name), _sealed(marshal.dumps(value, _MARSHAL_FORMAT), name, key))
 
 
+def can_remember() -> bool:
+    folder = settings.cache_dir()
+    nearest = next((path for path in (folder, *folder.parents) if Path(path).exists()), folder)
+    return Path(nearest).is_dir() and os.access(nearest, os.W_OK)
+
+
 def _path(name: str) -> Path:
     return settings.cache_dir() / f"{name}.bin"
 
