@@ -32,7 +32,7 @@ _RUN = rf"([{_UNSPACED}]+)|((?:(?![{_UNSPACED}])[\w\u0900-\u0963\u0966-\u0dff])+
 _PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _LONGEST_WORD = 80
 _REMEMBERED_WORDS = 100_000
-_FEW_WORDS = 8000
+_FEW_WORDS = 5000
 
 
 def terms(text: str) -> Iterator[str]:
