@@ -3,6 +3,7 @@
 import html
 import re
 
+from stdlore.errors import SourceError
 from stdlore.net import urls
 from stdlore.net.errors import ChallengeError, ErrorPageError
 from stdlore.net.response import Response
@@ -59,9 +60,12 @@ def _titles(head: bytes) -> list[str]:
 
 
 def _says_little(body: bytes, most: int) -> bool:
-    from selectolax.lexbor import LexborHTMLParser
+    from stdlore.readers.parsing import parse_untrusted
 
-    tree = LexborHTMLParser(body)
+    try:
+        tree = parse_untrusted(body.decode(errors="replace"))
+    except SourceError:  # Whoever reads the page refuses it too.
+        return False
     tree.strip_tags(["script", "style", "noscript", "nav", "header", "footer", "aside"])
     content = tree.css_first("main, [role=main]") or tree.body
     return content is None or (not content.css_first("pre, dl") and len(" ".join(content.text().split())) <= most)

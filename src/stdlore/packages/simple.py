@@ -7,6 +7,7 @@ from urllib.parse import unquote, urldefrag, urljoin
 from packaging.utils import parse_sdist_filename, parse_wheel_filename
 from packaging.version import Version
 
+from stdlore.errors import SourceError
 from stdlore.net.response import Response
 
 ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1"
@@ -42,9 +43,13 @@ def _json_entries(page: Response) -> list[dict[str, Any]]:
 
 
 def _html_entries(page: Response) -> Iterator[dict[str, Any]]:
-    from selectolax.lexbor import LexborHTMLParser
+    from stdlore.readers.parsing import parse_untrusted
 
-    for anchor in LexborHTMLParser(page.text).css("a[href]"):
+    try:
+        anchors = parse_untrusted(page.text).css("a[href]")
+    except SourceError:  # No list of files is past the readers' limits.
+        return
+    for anchor in anchors:
         attributes = anchor.attributes
         url = attributes["href"] or ""
         # An attribute without a value is true, but an empty requires-python is not a string and so reads as absent.
