@@ -58,8 +58,10 @@ def calls(method):
     chance, first = random.Random(method), next(iter(ARGUMENTS[method]))
     for _ in range(EXAMPLES):
         given = [name for name in ARGUMENTS[method] if name == first or chance.random() < 0.25]
-        switches = {"outline": chance.random() < 0.2} if method == "get_docs" else {}
-        yield {name: text(chance, ARGUMENTS[method][name]) for name in given} | switches
+        arguments = {name: text(chance, ARGUMENTS[method][name]) for name in given}
+        if "project" in arguments:  # On Windows, a path that starts with two slashes names another machine.
+            arguments["project"] = f"./{arguments['project']}"
+        yield arguments | ({"outline": chance.random() < 0.2} if method == "get_docs" else {})
 
 
 @pytest.fixture(autouse=True)
