@@ -167,3 +167,19 @@ def test_without_a_cache_only_the_news_of_the_name_is_read(docsets, monkeypatch,
     history = timeline(docsets, "time.clock")
     assert (history.removed.version, history.replacement) == ("3.8", "Use `time.monotonic()`.")
     assert sorted(words) == ["clock", "time"]
+
+
+def test_a_note_in_a_shared_entry_is_not_about_the_names_that_it_recommends(built):
+    names = ["collections.abc.Sequence", "collections.abc.ByteString"]
+    terms = "".join(f'<dt class="sig" id="{name}">class {name}</dt>' for name in names)
+    warning = deprecated("3.12", "The `ByteString` ABC has been deprecated. Prefer `Sequence`.")
+    entry = f'<dl class="py class">{terms}<dd><p>Rows of things.</p>{warning}</dd></dl>'
+    docsets = built(entry, entry)
+    assert timeline(docsets, names[0]).events == ()
+    assert timeline(docsets, names[1]).deprecated.version == "3.12"
+
+
+def test_a_factory_has_the_history_of_its_class(built):
+    name = "multiprocessing.pool.Pool"
+    docsets = built(api(name, kind="class"), api(name, changed("3.13", "It counts cores anew."), kind="class"))
+    assert compare_versions(docsets, "multiprocessing.Pool", "3.12", "3.13").changed_in == "3.13"

@@ -179,7 +179,7 @@ def _differences(docsets: Sequence[Docset], history: Timeline, span: Span, with_
     symbol, events = typeshed().find(history.name), span.events(history)
     entries = entries_of([docset for docset in docsets if docset.version in span], history.name, symbol)
     topics = {term for event in events for term in prose.terms_in(event.text)} - {history.name.rpartition(".")[2]}
-    fields = text_fields(*map(_text, entries), topics) if with_text and len(entries) == 2 else {}
+    fields = text_fields(_text(entries[0]), _text(entries[1]), topics) if with_text and len(entries) == 2 else {}
     signatures = [entry.signatures for entry in entries]
     has_new_parameters = any(event.gained or event.lost for event in events)
     if has_new_parameters and not _differ(signatures) and symbol:

@@ -10,6 +10,7 @@ from stdlore.history.notices import Notice, Notices
 from stdlore.history.records import Event, Timeline
 from stdlore.model import Note
 from stdlore.stubs import Symbol, typeshed
+from stdlore.text import first_sentence
 from stdlore.versions import version_key
 
 
@@ -59,11 +60,16 @@ class Dossier:
         if not entry.is_shared:
             return True
         sharing = set(map(defined_name, entry.named.place.signatures))
-        named = sharing.intersection(name.rpartition(".")[2] for name in prose.names_in(note.text))
-        return not named or self.short in named
+        # Later sentences may name the others as replacements.
+        told = (_short_names(text) & sharing for text in (first_sentence(note.text), note.text))
+        return self.short in next(filter(None, told), {self.short})
 
     def stub_says(self, version: str) -> bool | None:
         return self.symbol.exists(version) if self.symbol and version in typeshed().versions else None
+
+
+def _short_names(text: str) -> set[str]:
+    return {name.rpartition(".")[2] for name in prose.names_in(text)}
 
 
 @functools.lru_cache(maxsize=16)

@@ -93,7 +93,14 @@ def _borrowed(docset: Docset, name: str, symbol: Symbol) -> Documented | None:
     if not symbol.exists(docset.version):
         return None
     found = (documented(docset, spelling) for spelling in other_spellings(name, symbol))
-    return next(filter(None, found), None) or _under_instance_name(docset, name)
+    return next(filter(None, found), None) or _under_instance_name(docset, name) or _as_class(docset, name, symbol)
+
+
+def _as_class(docset: Docset, name: str, symbol: Symbol) -> Documented | None:
+    """`multiprocessing.Pool` is a function that stands for the class `multiprocessing.pool.Pool`."""
+    short = name.rpartition(".")[2]
+    cls = symbol.value_type() if short[0].isupper() and symbol.kind in {"function", "method"} else None
+    return documented(docset, cls.name) if cls and cls.name.endswith(f".{short}") else None
 
 
 def _under_instance_name(docset: Docset, name: str) -> Documented | None:
