@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from multiprocessing.context import SpawnContext, SpawnProcess
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +48,7 @@ def worker_context() -> SpawnContext:
 def exit_with_parent() -> None:
     """A worker that is forked starts with this, or it waits for ever when its parent is killed."""
 
-    def watch(parent: multiprocessing.process.BaseProcess) -> None:
+    def watch(parent: BaseProcess) -> None:
         parent.join()
         os._exit(1)
 

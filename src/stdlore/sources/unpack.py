@@ -23,7 +23,7 @@ MAX_RATIO = 200
 """How many times its own size an archive may grow to, once it is past `SMALL_BYTES`."""
 SMALL_BYTES = 64 * 2**20
 
-_MAX_READ = 4 * 2**20
+_MAX_HEADER = 4 * 2**20
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError, RuntimeError)
 
@@ -83,20 +83,26 @@ def _zip_members(archive: Path) -> Iterator[_Member]:
 def _tar_members(archive: Path, decompress: Callable[..., Any]) -> Iterator[_Member]:
     with decompress(archive, "rb") as stream, tarfile.TarFile(fileobj=(reader := _ShortReads(stream))) as opened:
         for info in opened:
+            reader.room = MAX_BYTES
             yield _Member(info.name, info.size, partial(opened.extractfile, info) if info.isfile() else None)
+            reader.room = _MAX_HEADER
         # tarfile takes the end of the data for the end of the archive. A whole one ends in blocks of zeros,
         # and reading on to them also makes the decompressor check its sum.
-        rest = reader.read(_MAX_READ)
+        rest = reader.read(reader.room)
         if not rest or rest.strip(b"\0"):
             raise EOFError("its end is missing")
 
 
 class _ShortReads(io.BufferedReader):
-    """tarfile reads an extended header whole, whatever size it claims."""
+    """tarfile keeps an extended header whole, whatever size it claims. Newer Pythons read it in pieces."""
+
+    room = _MAX_HEADER
+    """How much more may be read."""
 
     def read(self, size: int | None = -1, /) -> bytes:
-        if size is None or not 0 <= size <= _MAX_READ:
+        if size is None or not 0 <= size <= self.room:
             raise tarfile.ReadError("a header is too large")
+        self.room -= size
         return super().read(size)
 
 
