@@ -296,7 +296,7 @@ def test_methods_that_a_class_decorator_assigns_are_members(project):
     assert "tools.py:4`" in reading.note
     assert "`deconstruct`" in project.text("acme.Base")
     assert "@" not in project.text("acme.tools")
-    for name in ("acme.Child.sometimes", "acme.Child.unused", "acme.Plain.deconstruct"):
+    for name in ("acme.Child.sometimes", "acme.Child.unused", "acme.Plain.deconstruct", "acme.tools.@storable"):
         with pytest.raises(NotFoundError):
             project.read(name)
 

@@ -2,6 +2,7 @@
 
 import ast
 import logging
+import math
 import re
 import threading
 import warnings
@@ -14,7 +15,7 @@ from typing import Any
 import griffe
 
 from stdlore.packages.static import signatures
-from stdlore.packages.static.bindings import STARS, Binding
+from stdlore.packages.static.bindings import ADDED_BY, STARS, Binding
 from stdlore.packages.static.branches import Branches
 from stdlore.packages.static.decorators import additions
 
@@ -80,10 +81,11 @@ class _Collector(griffe.Extension):
         is_lazy = "__getattr__" in scope or module.is_init_module
         deleted = {name: line.lineno for line in self._body if isinstance(line, ast.Delete) for name in _names(line)}
         for name in scope.keys() - set(exports or ()):
-            scope[name] = [self._hidden(binding, deleted.get(name, 0), is_lazy) for binding in scope[name]]
+            deleted_at = math.inf if name.startswith(ADDED_BY) else deleted.get(name, 0)
+            scope[name] = [self._hidden(binding, deleted_at, is_lazy) for binding in scope[name]]
         return Binding("module", 1, _docstring(module), ["open"] if is_open else [], exports=exports, scope=scope)
 
-    def _hidden(self, binding: Binding, deleted_at: int, is_lazy: bool) -> Binding:
+    def _hidden(self, binding: Binding, deleted_at: float, is_lazy: bool) -> Binding:
         """Marks what the module's own code can use, but its users cannot."""
         unexported = "private" in binding.flags if self._is_stub else "checked-only" in binding.flags and not is_lazy
         hidden = unexported or binding.line < deleted_at or "type_check_only" in binding.flags
