@@ -1,14 +1,13 @@
 """A term's postings: which passages hold it, and in which fields."""
 
-import functools
+import struct
 import sys
 import threading
 from array import array
 from bisect import bisect_left
 from collections import OrderedDict
-from collections.abc import Collection, Hashable, Iterable
-from itertools import repeat
-from operator import rshift
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from itertools import islice
 
 # The fields of a posting are one byte. Its low bits say how much of the passage's text the term makes up.
 BODY = 7
@@ -18,7 +17,6 @@ SUMMARY = 32
 CONTEXT = 64
 NAME = 128
 
-_LOW_BYTE = 0 if sys.byteorder == "little" else 3
 _STRONGEST = 1400
 _OVERHEAD = 500
 _FIELD_WEIGHTS = {NAME: 1.6, CONTEXT: 1.0, SUMMARY: 0.6, PHRASING: 8.0, INDEX_TERM: 0.5}
@@ -38,9 +36,9 @@ class Postings:
     """Whole lists are worked on with slices and iterators, since a Python loop over one would be the whole budget."""
 
     def __init__(self, rowids: list[int]) -> None:
-        self._fields = array("I", rowids).tobytes()[_LOW_BYTE::4]
-        self.passages = array("I" if rowids and rowids[-1] >> 24 else "H", map(rshift, rowids, repeat(8)))
-        """In rising order."""
+        self._fields, self.passages = _unpacked(rowids)
+        """The passages are in rising order."""
+        self._strongest = self.passages[:0], b""
         self.size = _OVERHEAD + (len(rowids) + min(len(rowids), _STRONGEST)) * (self.passages.itemsize + 1)
         """The most bytes that it comes to hold."""
 
@@ -49,14 +47,17 @@ class Postings:
 
     def strongest(self, weight: float, limit: int) -> Iterable[tuple[int, float]]:
         """At most `limit` passages with their weighted strengths, so that a common word costs little."""
-        whole = len(self) <= limit
-        passages, strengths = (self.passages, self._fields.translate(STRENGTHS)) if whole else self._by_strength
+        if len(self) <= limit:
+            return zip(self.passages, map(weight.__mul__, self._fields.translate(STRENGTHS)), strict=True)
+        limit = min(limit, _STRONGEST)
+        passages, strengths = self._strongest
+        if len(passages) < limit:
+            passages, strengths = self._strongest = self._by_strength(limit)
         return zip(passages[:limit], map(weight.__mul__, strengths[:limit]), strict=True)
 
-    @functools.cached_property
-    def _by_strength(self) -> tuple[array, bytes]:
+    def _by_strength(self, limit: int) -> tuple[array, bytes]:
         strengths = self._fields.translate(STRENGTHS)
-        order = sorted(range(len(self)), key=strengths.__getitem__, reverse=True)[:_STRONGEST]
+        order = [*islice(_highest_first(strengths), limit)]
         passages = array(self.passages.typecode, map(self.passages.__getitem__, order))
         return passages, bytes(map(strengths.__getitem__, order))
 
@@ -67,6 +68,25 @@ class Postings:
 
     def among(self, passages: set[int]) -> set[int]:
         return {*self.fields(passages)} if len(passages) * 10 < len(self) else passages.intersection(self.passages)
+
+
+def _unpacked(rowids: list[int]) -> tuple[bytes, array]:
+    """The low byte of each rowid, and the rest of it in as few bytes as will do."""
+    packed = struct.pack(f"<{len(rowids)}I", *rowids)
+    shifted = bytearray(packed[1:] + packed[:1])
+    shifted[3::4] = bytes(len(rowids))
+    passages = array("I", shifted) if rowids and rowids[-1] >> 24 else array("H", shifted)[::2]
+    if sys.byteorder == "big":
+        passages.byteswap()
+    return packed[::4], passages
+
+
+def _highest_first(values: bytes) -> Iterator[int]:
+    """Their positions. Unlike a sort, this costs only as much as is taken."""
+    for value in sorted(set(values), reverse=True):
+        at = -1
+        while (at := values.find(value, at + 1)) >= 0:
+            yield at
 
 
 def holders_of_all(lists: Collection[Postings]) -> set[int]:
