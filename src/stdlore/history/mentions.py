@@ -7,9 +7,9 @@ from typing import NamedTuple
 from stdlore.history import prose
 from stdlore.history.items import sections_of
 from stdlore.history.records import Evidence
+from stdlore.store.derived import derived
 from stdlore.store.docset import Docset, Place
 from stdlore.stubs import worlds
-from stdlore.stubs.derived import derived
 from stdlore.stubs.records import Row
 from stdlore.text import without_links
 

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from stdlore.history.records import Evidence
+from stdlore.store.derived import can_remember, derived, history_key, recall, remember
 from stdlore.store.docset import Docset
-from stdlore.stubs import typeshed
-from stdlore.stubs.derived import can_remember, derived, recall, remember
 from stdlore.stubs.records import Row
 
 _Table = dict[str, list[Row]]
@@ -33,7 +32,7 @@ class Notices:
     def __init__(self, docset: Docset | None) -> None:
         self.docset = docset
         self.version = docset.version if docset else ""
-        self._key = f"{docset.build_id} {typeshed().release}" if docset else ""
+        self._key = history_key([docset] if docset else [])
         self._all: _Table | None = recall(f"notices-{self.version}", self._key) if docset else {}
         self._by_word: dict[str, _Table] = {}
 

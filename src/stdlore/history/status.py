@@ -1,14 +1,38 @@
 """A name's history in one line."""
 
+import functools
 from collections.abc import Sequence
 
 from stdlore.history.records import Event, Timeline, backport_list
-from stdlore.history.timeline import lifetime
+from stdlore.store.derived import history_key, recall, remember
 from stdlore.store.docset import Docset
 
 
 def status_line(docsets: Sequence[Docset], name: str, version: str) -> str | None:
     """Only when it matters to someone on that version: the name is missing there, or is deprecated, or goes later."""
+    kept = _kept_lines(version, history_key(docsets))
+    docset = next((docset for docset in docsets if docset.version == version), None)
+    if kept is not None and docset and any(named.role.startswith("py:") for named in docset.named(name)):
+        return kept.get(name)
+    return work_out_line(docsets, name, version)
+
+
+def keep_lines(docsets: Sequence[Docset], names: Sequence[str]) -> None:
+    """`names` are all the documented ones that may have a line. Lookups and searches then load no stubs."""
+    for docset in docsets:
+        lines = {name: work_out_line(docsets, name, docset.version) for name in names if docset.named(name)}
+        remember(f"status-{docset.version}", history_key(docsets), {name: line for name, line in lines.items() if line})
+    _kept_lines.cache_clear()
+
+
+@functools.lru_cache(maxsize=8)
+def _kept_lines(version: str, key: str) -> dict[str, str] | None:
+    return recall(f"status-{version}", key)
+
+
+def work_out_line(docsets: Sequence[Docset], name: str, version: str) -> str | None:
+    from stdlore.history.timeline import lifetime
+
     history = lifetime(docsets, name)
     exists = history and history.exists(version)
     if history is None or exists is None:

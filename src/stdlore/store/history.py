@@ -11,6 +11,21 @@ def noted_members(docset: Docset, owner: str) -> list[tuple[str, str, str]]:
     return docset.rows(sql, f"{owner}.", f"{owner}/")
 
 
+def python_names(docset: Docset) -> list[str]:
+    return [name for (name,) in docset.rows("SELECT text FROM names WHERE role GLOB 'py:*'")]
+
+
+def fated_names(docset: Docset) -> list[str]:
+    """The Python names that a note deprecates or dates to a patch release, or that lie in a section with a date."""
+    sql = """SELECT text FROM names WHERE role GLOB 'py:*' AND entry IN (
+        SELECT entry FROM notes
+        WHERE kind GLOB '*deprecated' OR removal != '' OR (kind = 'added' AND version GLOB '*.*.*')
+        UNION SELECT part.id FROM notes v CROSS JOIN entries e ON e.id = v.entry
+        CROSS JOIN entries part ON part.id BETWEEN e.id AND e.last
+        WHERE e.kind = 'section' AND v.kind = 'added' AND v.text = '' AND v.version GLOB '3.[1-9][0-9]*')"""
+    return [name for (name,) in docset.rows(sql)]
+
+
 def dated_sections(docset: Docset, place: Place) -> list[tuple[str, str]]:
     """The title and version of each section around an entry that is marked as added, the nearest first."""
     sql = """SELECT e.title, v.version FROM notes v JOIN entries e ON e.id = v.entry

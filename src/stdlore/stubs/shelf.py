@@ -1,14 +1,12 @@
 """Compiled stubs, made module by module on first need and kept in the cache folder."""
 
-import importlib.machinery
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from stdlore.errors import SourceError
+from stdlore.store.derived import derived, installed_stubs
 from stdlore.stubs import worlds
-from stdlore.stubs.derived import derived
 from stdlore.stubs.records import Scope
 from stdlore.stubs.worlds import Worlds
 from stdlore.versions import version_key
@@ -72,13 +70,7 @@ class Shelf:
 
 
 def installed_shelf() -> Shelf:
-    """The copy inside typeshed-client. Importing that package would cost more than a whole lookup."""
-    spec = importlib.machinery.PathFinder.find_spec("typeshed_client")
-    if not spec or not spec.origin:
-        raise SourceError("The typeshed-client package is not installed.", "Install stdlore again.")
-    origin = Path(spec.origin)
-    release = re.findall(r'__version__ = "(.+)"', origin.read_text(encoding="utf-8"))[0]
-    return Shelf(origin.parent / "typeshed", release)
+    return Shelf(*installed_stubs())
 
 
 def _covered(builtins: str) -> Worlds:

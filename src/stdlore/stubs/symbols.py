@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from stdlore.stubs import records, worlds
 from stdlore.stubs.binding import Binder, narrow, union
@@ -226,10 +226,29 @@ class Typeshed:
         """Whether the `typing_extensions` package offers this name of `typing`."""
         return name in self._shelf.scope("typing_extensions")
 
+    def waning_names(self) -> Iterator[str]:
+        """Those that are deprecated or gone in the last version, each under the module that binds it."""
+        last = worlds.of_version(self.versions[-1])
+        for module in self.module_names():
+            if self._shelf.lifetime(module) & last:
+                names = _waning(self._shelf.scope(module), last)
+                yield from (f"{module}.{name}".removeprefix("builtins.") for name in names)
+            else:
+                yield module
+
     def compile_all(self) -> None:
         """Fill the cache, so that no later question waits for a stub to be parsed."""
         for module in self.module_names():
             self._shelf.scope(module)
+
+
+def _waning(scope: records.Scope, last: Worlds) -> Iterator[str]:
+    for name, rows in scope.items():
+        definitions = [Definition(*row) for row in rows]
+        if not union(definitions) & last or any(definition.deprecated for definition in definitions):
+            yield name
+        for definition in definitions:
+            yield from (f"{name}.{member}" for member in _waning(definition.scope or {}, last))
 
 
 def _descend(symbol: Symbol | None, attributes: list[str]) -> Symbol | None:

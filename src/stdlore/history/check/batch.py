@@ -53,13 +53,16 @@ def _share_out(
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
+    from stdlore.processes import worker_context
+
     # Forking saves each process its imports, and is safe only where nothing else runs.
-    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    may_fork = sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork") if may_fork else worker_context()
     if not kept:
         Records(docsets).of("len")  # The first timeline indexes What's New, which should not happen in every process.
     setup = [docset.path for docset in docsets], kept, span
     try:
-        with ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker, setup) as pool:
+        with ProcessPoolExecutor(workers, context, _start_worker, setup) as pool:
             return list(pool.map(_check_in_worker, files, chunksize=_FILES_A_TASK))
     except (BrokenExecutor, OSError):
         return None

@@ -5,9 +5,8 @@ from typing import Any
 
 from stdlore.history.check.evidence import Record, read_record
 from stdlore.history.records import Event, Evidence
+from stdlore.store.derived import history_key, recall, remember
 from stdlore.store.docset import Docset
-from stdlore.stubs import typeshed
-from stdlore.stubs.derived import recall, remember
 
 Rows = dict[str, tuple[Any, ...]]
 
@@ -40,15 +39,11 @@ class Records:
 
 
 def load_rows(docsets: Sequence[Docset]) -> Rows:
-    return recall(_FILE, _key(docsets)) or {}
+    return recall(_FILE, history_key(docsets)) or {}
 
 
 def save_rows(docsets: Sequence[Docset], rows: Rows) -> None:
-    remember(_FILE, _key(docsets), rows)
-
-
-def _key(docsets: Sequence[Docset]) -> str:
-    return " ".join([typeshed().release, *(docset.build_id for docset in docsets)])
+    remember(_FILE, history_key(docsets), rows)
 
 
 def _to_row(record: Record) -> tuple[Any, ...]:

@@ -1,15 +1,20 @@
 """Plain data that is slow to work out, kept in the cache folder. Every failure to read or write it is a miss."""
 
 import contextlib
+import functools
+import importlib.machinery
 import marshal
 import os
+import re
 import threading
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from stdlore import settings
+from stdlore.errors import SourceError
+from stdlore.store.docset import Docset
 
 _MARSHAL_FORMAT = 4
 _T = TypeVar("_T")
@@ -43,6 +48,21 @@ def can_remember() -> bool:
     folder = settings.cache_dir()
     nearest = next((path for path in (folder, *folder.parents) if Path(path).exists()), folder)
     return Path(nearest).is_dir() and os.access(nearest, os.W_OK)
+
+
+@functools.cache
+def installed_stubs() -> tuple[Path, str]:
+    """The folder and release of typeshed-client's stubs. Importing that package would cost more than a whole lookup."""
+    spec = importlib.machinery.PathFinder.find_spec("typeshed_client")
+    if not spec or not spec.origin:
+        raise SourceError("The typeshed-client package is not installed.", "Install stdlore again.")
+    origin = Path(spec.origin)
+    return origin.parent / "typeshed", re.findall(r'__version__ = "(.+)"', origin.read_text(encoding="utf-8"))[0]
+
+
+def history_key(docsets: Iterable[Docset]) -> str:
+    """For what is derived from these builds together with the stubs."""
+    return " ".join([installed_stubs()[1], *(docset.build_id for docset in docsets)])
 
 
 def _path(name: str) -> Path:
