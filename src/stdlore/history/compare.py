@@ -160,8 +160,10 @@ def _news(docsets: Sequence[Docset], history: Timeline, span: Span) -> str | Non
     if not docsets or history.kind == "module":
         return None
     found = [(news.version, news.text, news.slug, news.anchor) for news in mentions(docsets[-1], [history.name])]
-    for entry in entries_of(docsets[-1:], history.name, typeshed().find(history.name)):
-        found += section_notes(entry.docset, entry.named.place, history.name.rpartition(".")[2])
+    slug, short = history.place.slug if history.place else "", history.name.rpartition(".")[2]
+    for version, text, anchor in docsets[-1].memo(section_notes).get(slug, ()):
+        if short in text and any(name.rpartition(".")[2] == short for name in prose.names_in(text)):
+            found.append((version, text, slug, anchor))
     quotes = [
         f'{version}: "{shorten(prose.plain(text), _QUOTE_CHARS)}" (`{slug}#{anchor}`)'
         for version, text, slug, anchor in found

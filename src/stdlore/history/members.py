@@ -50,10 +50,18 @@ def _candidates(docsets: Sequence[Docset], owner: str, span: Span) -> set[str]:
         for name, version, removal in noted_members(docset, holder)
         if span.holds(version) or (removal and span.holds(removal))
     }
-    announced = [*notices_of(docsets).names(), *(mentioned_names(docsets[-1]) if docsets else ())]
-    prefixes = [f"{holder}." for holder in holders]
-    found.update(name.removeprefix(prefix) for prefix in prefixes for name in announced if name.startswith(prefix))
+    announced = docsets[-1].memo(_announced_members) if docsets else {}
+    found.update(member for holder in holders for member in announced.get(holder, ()))
     return found.union(_varying(symbol, span) if symbol else ())
+
+
+def _announced_members(docset: Docset) -> dict[str, list[str]]:
+    """What the news speaks of, under each module and class that holds it."""
+    members: dict[str, list[str]] = {}
+    for parts in (name.split(".") for name in [*notices_of([docset]).names(), *mentioned_names(docset)]):
+        for end in range(1, len(parts)):
+            members.setdefault(".".join(parts[:end]), []).append(".".join(parts[end:]))
+    return members
 
 
 def _bases(cls: Symbol) -> Iterator[str]:

@@ -16,7 +16,7 @@ from stdlore import settings
 from stdlore.errors import SourceError
 from stdlore.store.docset import Docset
 
-_MARSHAL_FORMAT = 4
+MARSHAL_FORMAT = 4
 _T = TypeVar("_T")
 _making: dict[str, threading.RLock] = {}
 
@@ -41,7 +41,7 @@ def recall(name: str, key: str) -> Any:
 
 def remember(name: str, key: str, value: Any) -> None:
     """A name holds one value, so that of another key is replaced."""
-    _save(_path(name), _sealed(marshal.dumps(value, _MARSHAL_FORMAT), name, key))
+    _save(_path(name), _sealed(marshal.dumps(value, MARSHAL_FORMAT), name, key))
 
 
 def can_remember() -> bool:

@@ -34,12 +34,15 @@ def dated_sections(docset: Docset, place: Place) -> list[tuple[str, str]]:
     return docset.rows(sql, place.page, place.id)
 
 
-def section_notes(docset: Docset, place: Place, word: str) -> list[tuple[str, str, str, str]]:
-    """The version, text, slug and anchor of the changes that the sections of an entry's page note with this name."""
-    sql = """SELECT v.version, v.text, v.entry FROM notes v JOIN entries e ON e.id = v.entry
-        WHERE v.entry BETWEEN ?1 AND ?2 AND e.kind = 'section' AND v.kind = 'changed' AND v.text GLOB ?3"""
-    rows = docset.rows(sql, place.page, docset.place(place.page).last, f"*[`.]{word}[`(]*")
-    return [(version, text, place.slug, docset.place(entry).anchor) for version, text, entry in rows]
+def section_notes(docset: Docset) -> dict[str, list[tuple[str, str, str]]]:
+    """By page, the version, text and anchor of each change that is noted on a section and not on a name."""
+    sql = """SELECT v.entry, v.version, v.text FROM notes v CROSS JOIN entries e ON e.id = v.entry
+        WHERE v.kind = 'changed' AND instr(v.text, '`') AND e.kind = 'section'"""
+    pages: dict[str, list[tuple[str, str, str]]] = {}
+    for entry, version, text in docset.rows(sql):
+        place = docset.place(entry)
+        pages.setdefault(place.slug, []).append((version, text, place.anchor))
+    return pages
 
 
 def names_noting(docset: Docset, text: str) -> list[str]:

@@ -32,7 +32,7 @@ class _Stub:
         self.package = package
 
     def scope(self, body: list[ast.stmt], prefix: str) -> Scope:
-        scope: Scope = {}
+        scope: dict[str, list[Row]] = {}
         for statement, where in _guarded(body, worlds.ALL):
             for name, kind, *rest in self._bindings(statement, prefix):
                 scope.setdefault(name, []).append((where, kind, self.module, prefix + name, *rest))

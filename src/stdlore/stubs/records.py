@@ -1,5 +1,6 @@
 """The compiled form of a stub. It is stored as plain tuples, in the order of these fields."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from stdlore.stubs.worlds import Worlds
@@ -9,7 +10,7 @@ STAR_IMPORTS, EXPORTS = "*", "__all__"
 """Keys of a module's scope that no definition can have."""
 
 Row = tuple[Any, ...]
-Scope = dict[str, list[Row]]
+Scope = Mapping[str, list[Row]]
 
 
 class Parameter(NamedTuple):

@@ -1,18 +1,36 @@
 """Compiled stubs, made module by module on first need and kept in the cache folder."""
 
+import marshal
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from stdlore.store.derived import derived, installed_stubs
+from stdlore.store.derived import MARSHAL_FORMAT, derived, installed_stubs
 from stdlore.stubs import worlds
-from stdlore.stubs.records import Scope
+from stdlore.stubs.records import Row, Scope
 from stdlore.stubs.worlds import Worlds
 from stdlore.versions import version_key
 
 _NOT_AT_RUNTIME = {"_typeshed", "typing_extensions"}
 _T = TypeVar("_T")
+
+
+class _Packed(Mapping[str, list[Row]]):
+    """A module's scope in which a name stays bytes until it is asked for. Unpacked, it takes several times the room."""
+
+    def __init__(self, packed: dict[str, bytes]) -> None:
+        self._packed = packed
+        self._rows: dict[str, list[Row]] = {}
+
+    def __getitem__(self, name: str) -> list[Row]:
+        return self._rows.get(name) or self._rows.setdefault(name, marshal.loads(self._packed[name]))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._packed)
+
+    def __len__(self) -> int:
+        return len(self._packed)
 
 
 class Shelf:
@@ -43,16 +61,17 @@ class Shelf:
         if module not in self._modules:
             return {}
         if module not in self._scopes:
-            self._scopes.setdefault(module, self._cached(module, lambda: self._compile(module)))
+            self._scopes.setdefault(module, _Packed(self._cached(module, lambda: self._compile(module))))
         return self._scopes[module]
 
-    def _compile(self, module: str) -> Scope:
+    def _compile(self, module: str) -> dict[str, bytes]:
         from stdlore.stubs.compiler import compile_stub
 
         path = self.folder.joinpath(*module.split("."))
         is_package = path.is_dir()
         path = path / "__init__.pyi" if is_package else path.with_suffix(".pyi")
-        return compile_stub(path.read_text(encoding="utf-8"), module, is_package=is_package)
+        scope = compile_stub(path.read_text(encoding="utf-8"), module, is_package=is_package)
+        return {name: marshal.dumps(rows, MARSHAL_FORMAT) for name, rows in scope.items()}
 
     def _survey(self) -> tuple[Worlds, dict[str, Worlds]]:
         """The versions that the stubs describe, and each module's lifetime within them."""
