@@ -24,8 +24,16 @@ def offline() -> bool:
 
 @functools.cache
 def program_id() -> str:
-    """Keys what is cached to this installation, since an install from git changes the code but not its version."""
-    return f"{__version__}-{Path(__file__).stat().st_mtime_ns:x}"
+    """Keys what is cached to this very code, since a git pull or install changes it but not its version."""
+    return f"{__version__}-{_stamp(str(Path(__file__).parent)):x}"
+
+
+def _stamp(folder: str) -> int:
+    with os.scandir(folder) as entries:
+        files = (entry for entry in entries if entry.name != "__pycache__")
+        return sum(
+            _stamp(file.path) if file.is_dir() else file.stat().st_mtime_ns + file.stat().st_size for file in files
+        )
 
 
 @functools.cache

@@ -251,6 +251,12 @@ class Library:
 
         return upkeep.reindex(self.catalog, name)
 
+    def warm_up(self) -> None:
+        """Fill the history caches now rather than during the first questions. `build_index` does so by itself."""
+        from stdlore.history.warmup import warm_up
+
+        warm_up(self.catalog)
+
     def validate(self, name: str | None = None) -> Checks:
         from stdlore.api import upkeep
 

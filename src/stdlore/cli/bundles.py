@@ -23,7 +23,9 @@ def export(names: Names = None, output: Output = Path("docsets.stdlore"), as_jso
 
 def import_(file: Bundle, force: Force = False, as_json: Json = False) -> None:
     """Check an exported file and index its docsets. Needs no network."""
+    library = Library()
     with stages() as watch:
-        result = Library().import_docsets(file, force, watch)
+        result = library.import_docsets(file, force, watch)
+        library.warm_up()
     show(result, as_json)
     raise typer.Exit(0 if result.ok else 2)

@@ -24,9 +24,11 @@ def remove(name: Annotated[str, typer.Argument(help=_NAME)], as_json: Json = Fal
 
 def reindex(name: Name = None, as_json: Json = False) -> None:
     """Index docsets again from the pages that they keep. Needs no network."""
+    library = Library()
     with progress() as bars:
         bars.add_task("Indexing", total=None)
-        checks = Library().reindex(name)
+        checks = library.reindex(name)
+        library.warm_up()
     show(checks, as_json)
     raise typer.Exit(0 if checks.ok else 2)
 

@@ -5,6 +5,7 @@ import gc
 import itertools
 from collections.abc import Iterator, Sequence
 
+from stdlore.errors import StoreError
 from stdlore.history import status
 from stdlore.history.notices import notices_of
 from stdlore.history.timeline import timeline
@@ -23,12 +24,18 @@ def warming_up(catalog: Catalog) -> Iterator[None]:
     compiler.start()
     try:
         yield
-        if docsets := catalog.docsets(PYTHON):
-            timeline(docsets, "len")  # The first timeline indexes What's New.
-            status.keep_lines(docsets, suspects(docsets))
+        warm_up(catalog)
     finally:
         compiler.terminate()  # Whatever it has not reached is compiled on first need.
         compiler.join()
+
+
+def warm_up(catalog: Catalog) -> None:
+    """A damaged docset is for a question to report, not for the job that changed another one."""
+    with contextlib.suppress(StoreError):
+        if docsets := catalog.docsets(PYTHON):
+            timeline(docsets, "len")  # The first timeline indexes What's New.
+            status.keep_lines(docsets, suspects(docsets))
 
 
 def suspects(docsets: Sequence[Docset]) -> list[str]:

@@ -218,7 +218,7 @@ class Docset:
         return list(map(Place._make, self.rows(f"{_PLACES} {where}", *parameters)))
 
     def _names(self, where: str, *parameters: object) -> list[Named]:
-        return [Named(*row[:3], Place._make(row[3:])) for row in self.rows(f"{_NAMES} {where}", *parameters)]
+        return [Named._make((*row[:3], Place._make(row[3:]))) for row in self.rows(f"{_NAMES} {where}", *parameters)]
 
     def _format(self) -> int:
         if self.rows("PRAGMA application_id")[0][0] != APPLICATION_ID:
