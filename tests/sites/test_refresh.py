@@ -39,6 +39,18 @@ def counts(crawl):
     return crawl.changes.added, crawl.changes.changed, crawl.changes.gone
 
 
+def test_only_a_difference_makes_a_new_docset(site):
+    def build():
+        return Catalog().docsets("acme")[0].build_id
+
+    first = build()
+    Library().refresh("acme")
+    assert build() == first
+    site.routes["/docs/p0.html"] += "<!-- A difference that no reader sees. -->"
+    assert counts(Library().refresh("acme")) == (0, 0, 0)
+    assert build() != first
+
+
 def test_an_unchanged_site_sends_no_body(site):
     before = contents()
     assert counts(Library().refresh("acme")) == (0, 0, 0)

@@ -7,7 +7,7 @@ from stdlore.text import first_sentence, shorten
 ADVICE_CHARS = 280
 
 # These are compiled on first use, because a one-shot lookup needs few of them.
-_CREDIT = r"\s*\((?:Contributed|Patch|Original|Suggested|Thanks|gh-\d|bpo-\d)[^()]*(?:\([^()]*\)[^()]*)*\)\.?"
+_CREDIT = r"\((?:Contributed|Patch|Original|Suggested|Thanks|gh-\d|bpo-\d)[^()]*(?:\([^()]*\)[^()]*)*\)\.?"
 _NAME = r"@?([A-Za-z_][\w.]*\w|[A-Za-z])(?:\(.*\))?"
 _IMPERATIVE = r"(?i)(?:^|(?<=[:;,] )|(?<=\())(?:(?:just|please) )?((?:use|prefer|migrate to|call) (?!of\b)|instead, )"
 _ADVISING = (
@@ -45,7 +45,8 @@ def plain(markdown: str) -> str:
 
 
 def without_credits(markdown: str) -> str:
-    return re.sub(_CREDIT, "", markdown) if "(" in markdown else markdown
+    *credited, last = re.split(_CREDIT, markdown)  # A pattern that began with the space would be tried everywhere.
+    return "".join(map(str.rstrip, credited)) + last
 
 
 def sentences(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """`whatsnew_for_version`: a What's New page as sections, by kind and by module."""
 
+import functools
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -27,6 +28,8 @@ _KINDS: dict[NewsKind, str] = {
     "new_feature": r"^new features|improved modules|other language changes|^pep \d",
 }
 _BY_TOP_HEADING = ("deprecation", "removal", "performance", "new_module")
+
+_Section = tuple[NewsKind, Place, list[str], str]
 
 
 def whatsnew_for_version(
@@ -72,8 +75,7 @@ def _page(docsets: Sequence[Docset], version: str) -> tuple[Docset, Place]:
 
 
 def _sections(docset: Docset, page: Place, wanted: str | None, module: str) -> Iterator[NewsSection]:
-    for place, path, text in sections_of(docset, page):
-        kind = _kind(path)
+    for kind, place, path, text in _classified(docset, page):
         if wanted and wanted != kind:
             continue
         body = prose.without_credits(text.partition("\n")[2]).strip()
@@ -83,6 +85,20 @@ def _sections(docset: Docset, page: Place, wanted: str | None, module: str) -> I
         for number, part in enumerate(parts, 1):
             title = " > ".join(path) + (f" (part {number} of {len(parts)})" if parts[1:] else "")
             yield NewsSection(title=title, anchor=place.anchor, kind=kind, body=part)
+
+
+def _classified(docset: Docset, page: Place) -> list[_Section]:
+    """The last page is kept, since it is read a kind or a part at a time."""
+    kept = docset.memo(_last_page)
+    if (sections := kept.get(page.id)) is None:
+        sections = [(_kind(path), place, path, text) for place, path, text in sections_of(docset, page)]
+        kept.clear()
+        kept[page.id] = sections
+    return sections
+
+
+def _last_page(_: Docset) -> dict[int, list[_Section]]:
+    return {}
 
 
 def _kind(headings: list[str]) -> NewsKind:
@@ -99,6 +115,7 @@ def _kind(headings: list[str]) -> NewsKind:
     return kinds[-1] if kinds else "other"
 
 
+@functools.lru_cache(maxsize=2048)
 def _kind_of(heading: str) -> NewsKind | None:
     return next((kind for kind, words in _KINDS.items() if re.search(words, heading)), None)
 

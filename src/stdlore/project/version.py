@@ -1,5 +1,6 @@
 """Which Python a project uses, read from its files. Nothing that a project supplies is ever run."""
 
+import functools
 import os
 import re
 from collections.abc import Iterator
@@ -46,9 +47,10 @@ def find_project(folder: Path) -> Project:
     """Look in `folder` and above it, as far as the root of its repository."""
     folders = list(_upwards(folder.resolve()))
     requires = next(filter(None, map(_requires_python, folders)), None)
-    environment = next(filter(None, map(_environment, folders)), None)
-    detection = next(filter(None, map(_pinned, folders)), None) or (requires and _lower_bound(requires))
-    root = folders[-1] if os.path.lexists(folders[-1] / ".git") else folders[0]
+    environments = [_environment(folder) for folder in folders]
+    environment = next(filter(None, environments), None)
+    detection = next(filter(None, map(_pinned, folders, environments)), None) or (requires and _lower_bound(requires))
+    root = folders[-1] if _has(folders[-1], ".git") else folders[0]
     return Project(root, environment, detection or None, requires)
 
 
@@ -73,19 +75,28 @@ def _upwards(folder: Path) -> Iterator[Path]:
         if str(candidate) == home and candidate != folder:
             return  # An environment in the home folder belongs to no project below it.
         yield candidate
-        if os.path.lexists(candidate / ".git"):
+        if _has(candidate, ".git"):
             return
 
 
 def _environment(folder: Path) -> Path | None:
-    candidates = (folder / name for name in ENVIRONMENT_FOLDERS)
-    return next((path for path in candidates if os.path.isdir(path) and environment_version(path)), None)  # noqa: PTH112
+    present = (folder / name for name in ENVIRONMENT_FOLDERS if _has(folder, name))
+    return next(filter(environment_version, present), None)
 
 
-def _pinned(folder: Path) -> Detection | None:
-    if (environment := _environment(folder)) and (version := environment_version(environment)):
+def _has(folder: Path, name: str) -> bool:
+    """Every call that names no version comes here many times, and this raises nothing and makes no Path."""
+    return os.access(os.path.join(folder, name), os.F_OK)  # noqa: PTH118
+
+
+def _settings(folder: Path, name: str) -> str:
+    return read_settings(folder / name) if _has(folder, name) else ""
+
+
+def _pinned(folder: Path, environment: Path | None) -> Detection | None:
+    if environment and (version := environment_version(environment)):
         return Detection(version, f"the virtual environment {environment.name}")
-    for line in read_settings(folder / ".python-version").splitlines():
+    for line in _settings(folder, ".python-version").splitlines():
         try:
             version = minor_version(line.partition("#")[0].strip().partition("/")[0])
         except UsageError:
@@ -96,9 +107,12 @@ def _pinned(folder: Path) -> Detection | None:
 
 
 def _requires_python(folder: Path) -> str | None:
-    text = read_settings(folder / "pyproject.toml")
-    if "requires-python" not in text:
-        return None
+    text = _settings(folder, "pyproject.toml")
+    return _declared_range(folder, text) if "requires-python" in text else None
+
+
+@functools.lru_cache(maxsize=8)
+def _declared_range(folder: Path, text: str) -> str | None:
     import tomllib
 
     try:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from stdlore.errors import SourceError
-from stdlore.model import Page
+from stdlore.model import Page, Snapshot
 from stdlore.readers.survey import survey
 from stdlore.results.sites import Changes, Crawl
 from stdlore.sources.harvest import EXCLUDED, PAST_LIMIT, SHELL, Crop, Harvest
@@ -49,6 +49,14 @@ def changes(old: Docset, pages: Mapping[str, Crop]) -> Changes:
     return listed_changes(
         [slug for slug in pages if slug not in before.slugs], changed, sorted(before.slugs - {*pages})
     )
+
+
+def holds(old: Docset, snapshot: Snapshot, pages: Mapping[str, Crop]) -> bool:
+    """Whether indexing the snapshot would only make the same docset again."""
+    before = old.snapshot()
+    if (before.provenance, before.slugs, before.listings) != (snapshot.provenance, snapshot.slugs, snapshot.listings):
+        return False
+    return all((page.body, page.url) == (pages[page.slug].load(), pages[page.slug].url) for page in before.pages)
 
 
 def listed_changes(added: list[str], changed: list[str], gone: list[str]) -> Changes:

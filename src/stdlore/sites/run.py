@@ -101,8 +101,9 @@ class _Run:
             new = self._extend(old, snapshot)
         else:
             changes = outcome.changes(old, docs.harvest.pages) if old else None
-            new = self._write(snapshot)
-            self._update(changes=changes)
+            is_current = old and self._job.mode != "full" and outcome.holds(old, snapshot, docs.harvest.pages)
+            new = old if old and is_current else self._write(snapshot)
+            self._update(changes=changes, symbols=new.symbol_count or None)
         for superseded in (docset for docset in replaced if docset.version != new.version):
             self._catalog.remove(superseded.source, superseded.version)
         self._crawl = outcome.counted(self._crawl, self._plan, docs.harvest, 0, new.page_count)
