@@ -90,7 +90,8 @@ def _sections(docset: Docset, page: Place, wanted: str | None, module: str) -> I
 def _classified(docset: Docset, page: Place) -> list[_Section]:
     """The last page is kept, since it is read a kind or a part at a time."""
     kept = docset.memo(_last_page)
-    if (sections := kept.get(page.id)) is None:
+    sections: list[_Section] | None = kept.get(page.id)
+    if sections is None:
         sections = [(_kind(path), place, path, text) for place, path, text in sections_of(docset, page)]
         kept.clear()
         kept[page.id] = sections
