@@ -116,3 +116,9 @@ def test_a_sweep_takes_dead_folders_and_leaves_live_ones(tmp_path):
         sweep(tmp_path)
         assert [path for path in tmp_path.iterdir() if path.is_dir()] == [live]
     assert {path.name for path in tmp_path.iterdir()} <= {".lock"}
+
+
+def test_a_search_with_no_hits_names_its_source(make_docset):
+    make_docset(page("text"), "acme", "1")
+    found = Library().search_docs("zzzqqq", source="acme")
+    assert (found.hits, found.source, found.version) == ([], "acme", "1")

@@ -10,10 +10,10 @@ from stdlore.errors import UsageError
 from stdlore.history import compare, whatsnew
 from stdlore.model import PYTHON
 from stdlore.query.names import clean_name
+from stdlore.results import noted
 from stdlore.results.history import Comparison, WhatsNew
 from stdlore.store.cache import ResultCache
 from stdlore.store.docset import Docset
-from stdlore.text import sentences
 from stdlore.versions import LATEST, minor_version
 
 if TYPE_CHECKING:
@@ -22,8 +22,7 @@ if TYPE_CHECKING:
 
 def compare_versions(scope: Scope, symbol: str, v1: str | None, v2: str | None, cache: ResultCache) -> Comparison:
     found = healed(lambda: _compare(scope, clean_name(symbol), v1, v2, cache))
-    label = third_party_note(found.source)
-    return found.model_copy(update={"note": sentences(label, found.note)}) if label else found
+    return noted(found, third_party_note(found.source))
 
 
 def whatsnew_for_version(

@@ -14,6 +14,7 @@ from stdlore.query.locate import Target, find_page, locate
 from stdlore.query.names import clean_name
 from stdlore.query.read import Window, read_entry, read_outline, read_page_list
 from stdlore.query.suggestions import near_names, near_slugs
+from stdlore.results import noted
 from stdlore.results.docs import Reading
 from stdlore.store.docset import Docset
 from stdlore.text import code_span, sentences, shorten
@@ -34,7 +35,7 @@ class Request(NamedTuple):
 
 def get_docs(scope: Scope, request: Request) -> Reading:
     reading = healed(lambda: _answer(scope, request))
-    return _noted(reading, third_party_note(reading.source))
+    return noted(reading, third_party_note(reading.source))
 
 
 def history_line(scope: Scope, docset: Docset, name: str | None) -> str | None:
@@ -60,7 +61,7 @@ def _answer(scope: Scope, request: Request) -> Reading:
     reference = request.reference.strip()
     if not reference.strip("/") or request.category:
         choice = scope.choices()[0]
-        return _noted(read_page_list(choice.docset, request.category, request.window), choice.note)
+        return noted(read_page_list(choice.docset, request.category, request.window), choice.note)
     if reference.startswith(("http://", "https://", "docs.python.org/")):
         return _at_url(scope, reference, request)
     name = _wanted_name(reference, request.anchor)
@@ -114,8 +115,8 @@ def _standard(scope: Scope, package: Package, asked: str, name: str, request: Re
     note = f"In {package.label}, {code_span(asked)} is the standard library's {code_span(name)}."
     scope = dataclasses.replace(scope, source=PYTHON, version=None)
     if scope.has_python() and (target := _quietly((choice := scope.python()).docset, name)):
-        return _noted(_read(scope, choice, target, request), note)
-    return _noted(read_unbuilt(scope, name, request.outline, request.window), note)
+        return noted(_read(scope, choice, target, request), note)
+    return noted(read_unbuilt(scope, name, request.outline, request.window), note)
 
 
 def _at_url(scope: Scope, url: str, request: Request) -> Reading:
@@ -132,11 +133,7 @@ def _at_url(scope: Scope, url: str, request: Request) -> Reading:
 
 def _read(scope: Scope, choice: Choice, target: Target, request: Request) -> Reading:
     reading = (read_outline if request.outline else read_entry)(choice.docset, target, request.window)
-    return _noted(reading, choice.note, history_line(scope, choice.docset, target.name))
-
-
-def _noted(reading: Reading, *notes: str | None) -> Reading:
-    return reading.model_copy(update={"note": sentences(*notes, reading.note)}) if any(notes) else reading
+    return noted(reading, choice.note, history_line(scope, choice.docset, target.name))
 
 
 def _miss(scope: Scope, choice: Choice, reference: str) -> NotFoundError:

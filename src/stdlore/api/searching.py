@@ -11,6 +11,7 @@ from stdlore.model import PYTHON
 from stdlore.project.choice import Choice
 from stdlore.query.names import clean_name, documented, resolve_name
 from stdlore.query.search import Question, in_best_mode, search
+from stdlore.results import noted
 from stdlore.results.docs import Hit, Hits
 from stdlore.store.cache import ResultCache
 from stdlore.store.docset import Docset
@@ -25,7 +26,7 @@ _NO_ENTRY = re.compile(r"^[^`]* has no entry `[^`]*`\.\s*")
 
 def search_docs(scope: Scope, question: Question, cache: ResultCache) -> Hits:
     found = healed(lambda: _answer(scope, question, cache))
-    return _noted(found, third_party_note(*(hit.source for hit in found.hits)))
+    return noted(found, third_party_note(*(hit.source for hit in found.hits)))
 
 
 def _answer(scope: Scope, question: Question, cache: ResultCache) -> Hits:
@@ -50,10 +51,7 @@ def _in_docsets(scope: Scope, choices: list[Choice], question: Question, cache: 
         arguments = (question, vectors, [docset.build_id for docset in docsets])
         return cache.fetch(Hits, arguments, scope.catalog.docsets(PYTHON), lambda: _search(scope, docsets, question))
 
-    found = in_best_mode(docsets, question, cached)
-    if len(docsets) == 1 and docsets[0].source != PYTHON:
-        found = found.model_copy(update={"source": docsets[0].source})
-    return _noted(found, *(choice.note for choice in choices))
+    return noted(in_best_mode(docsets, question, cached), *(choice.note for choice in choices))
 
 
 def _in_package(scope: Scope, package: Package, name: str, question: Question, cache: ResultCache) -> Hits | None:
@@ -88,10 +86,6 @@ def _is_same(hit: Hit, named: Hit) -> bool:
 def _unrepeated(note: str | None) -> str | None:
     """Without the search's own word that a name is missing, when more is known about that."""
     return note and _NO_ENTRY.sub("", note)
-
-
-def _noted(found: Hits, *notes: str | None) -> Hits:
-    return found.model_copy(update={"note": sentences(*notes, found.note)}) if any(notes) else found
 
 
 def _search(scope: Scope, docsets: list[Docset], question: Question) -> Hits:

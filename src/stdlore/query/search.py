@@ -6,12 +6,14 @@ from itertools import chain
 from typing import NamedTuple
 
 from stdlore import semantic
+from stdlore.model import PYTHON
 from stdlore.query import finding, hits, relevance
 from stdlore.query.asked import Asked
 from stdlore.query.guesses import Naming, naming_of
 from stdlore.query.hits import Answer
 from stdlore.query.meaning import NoEmbeddingsError, nearness_of
 from stdlore.query.wording import read_wording
+from stdlore.results import noted
 from stdlore.results.docs import Hit, Hits
 from stdlore.store.docset import Docset
 from stdlore.store.matches import passage_count
@@ -48,7 +50,7 @@ def in_best_mode(docsets: Sequence[Docset], question: Question, answer: Callable
         return answer(question, [] if question.mode == "bm25" else [*map(semantic.state, docsets)])
     except NoEmbeddingsError as error:
         found = answer(question._replace(mode="bm25"), [])
-        return found.model_copy(update={"note": sentences(f"Searched with BM25 alone. {error}", found.note)})
+        return noted(found, f"Searched with BM25 alone. {error}")
 
 
 def search(docsets: Sequence[Docset], question: Question) -> Hits:
@@ -64,6 +66,7 @@ def search(docsets: Sequence[Docset], question: Question) -> Hits:
     return Hits(
         hits=hits.within_budget(found[: question.max_results]),
         version=None if several else docsets[0].version,
+        source=None if several or docsets[0].source == PYTHON else docsets[0].source,
         note=first.note if found else sentences(first.note, _nothing(docsets, question.kind)),
     )
 

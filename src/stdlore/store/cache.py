@@ -8,17 +8,14 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeVar
 
 from stdlore import settings
-from stdlore.results import Result
+from stdlore.results import R
 from stdlore.store.docset import Docset
 
 SLOTS = 4096
 MAX_RESULT_BYTES = 12_000
 _SEAL_BYTES = 16
-
-R = TypeVar("R", bound=Result)
 
 
 class ResultCache:
